@@ -1,0 +1,16 @@
+//! Editable, dimensionally exact CAD parts from a target area and volume, from words, or by editing a part with words.
+
+pub mod control;
+pub mod error;
+pub mod limits;
+pub mod part;
+pub mod report;
+pub mod request;
+pub mod targets;
+
+pub use control::Control;
+pub use error::{Error, Result};
+pub use part::Part;
+pub use report::{Outcome, Report};
+pub use request::{Job, Request};
+pub use targets::Targets;

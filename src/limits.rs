@@ -1,0 +1,14 @@
+//! Bounds on input, each well above real use. Input past one is refused before any work is done on it.
+
+/// Bytes in a part file.
+pub const FILE_BYTES: u64 = 64 << 20;
+/// Steps in a part.
+pub const STEPS: usize = 2_000;
+/// Lines, arcs and circles in a part.
+pub const CURVES: usize = 200_000;
+/// Magnitude of any coordinate, in millimetres: a kilometre.
+pub const COORDINATE_MM: f64 = 1e6;
+/// Characters in a request.
+pub const REQUEST_CHARS: usize = 2_000;
+/// Parts that one request may ask for.
+pub const CANDIDATES: usize = 256;

@@ -1,0 +1,1 @@
+//! Data, training, export and evaluation for the networks that Billet ships.
