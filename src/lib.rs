@@ -2,6 +2,7 @@
 
 pub mod control;
 pub mod error;
+pub mod formats;
 pub mod geometry;
 pub mod limits;
 pub mod part;
