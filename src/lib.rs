@@ -8,6 +8,7 @@ pub mod limits;
 pub mod part;
 pub mod report;
 pub mod request;
+pub mod runtime;
 pub mod targets;
 
 pub use control::Control;

@@ -1,1 +1,6 @@
 //! Data, training, export and evaluation for the networks that Billet ships.
+
+mod invocation;
+pub mod nn;
+
+pub use invocation::Invocation;

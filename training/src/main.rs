@@ -1,1 +1,43 @@
-fn main() {}
+//! `billet-train`: one command for each stage of each network.
+
+use anyhow::{Context, Result};
+use billet_training::Invocation;
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+
+type Stage = fn(&Invocation) -> Result<()>;
+
+/// Each stage and network, with the function that does the work.
+#[rustfmt::skip]
+const STAGES: &[(&str, &str, Stage)] = &[
+    // TGBFN
+
+    // The primitive VQ-VAE
+
+    // The language backbone
+];
+
+/// Prepares data for, trains, exports and evaluates Billet's networks.
+#[derive(Parser)]
+#[command(name = "billet-train", version, after_help = format!("Commands:\n{}", commands()))]
+struct Arguments {
+    #[arg(value_parser = PossibleValuesParser::new(["prepare", "train", "export", "evaluate"]))]
+    stage: String,
+    /// One of those listed below
+    network: String,
+    #[command(flatten)]
+    invocation: Invocation,
+}
+
+fn commands() -> String {
+    STAGES.iter().map(|(stage, network, _)| format!("  {stage} {network}\n")).collect()
+}
+
+fn main() -> Result<()> {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("info")).format_target(false).init();
+    let Arguments { stage, network, invocation } = Arguments::parse();
+    let found = STAGES.iter().find(|entry| entry.0 == stage && entry.1 == network);
+    let (_, _, run) =
+        found.with_context(|| format!("there is no `{stage} {network}`. Choose from:\n{}", commands()))?;
+    run(&invocation)
+}
