@@ -4,6 +4,7 @@ pub mod control;
 pub mod error;
 pub mod formats;
 pub mod geometry;
+pub mod language;
 pub mod limits;
 pub mod part;
 pub mod report;

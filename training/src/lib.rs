@@ -4,3 +4,4 @@ mod invocation;
 pub mod nn;
 
 pub use invocation::Invocation;
+pub mod wording;

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use billet_training::Invocation;
+use billet_training::wording;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 
@@ -19,7 +20,7 @@ const STAGES: &[(&str, &str, Stage)] = &[
 
 /// Prepares data for, trains, exports and evaluates Billet's networks.
 #[derive(Parser)]
-#[command(name = "billet-train", version, after_help = format!("Commands:\n{}", commands()))]
+#[command(name = "billet-train", version, after_help = format!("Commands:\n{}  wording check|show", commands()))]
 struct Arguments {
     #[arg(value_parser = PossibleValuesParser::new(["prepare", "train", "export", "evaluate"]))]
     stage: String,
@@ -35,6 +36,9 @@ fn commands() -> String {
 
 fn main() -> Result<()> {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("info")).format_target(false).init();
+    if std::env::args_os().nth(1).is_some_and(|first| first == "wording") {
+        return wording::run(wording::Command::parse_from(std::env::args_os().skip(1)));
+    }
     let Arguments { stage, network, invocation } = Arguments::parse();
     let found = STAGES.iter().find(|entry| entry.0 == stage && entry.1 == network);
     let (_, _, run) =

@@ -1,0 +1,9 @@
+//! Parts from words, and edits by words: CAD-Tokenizer, with features whose sizes point at the request's numbers.
+
+pub mod automaton;
+pub mod grammar;
+pub mod program;
+pub mod prompt;
+pub mod quantity;
+pub mod reading;
+pub mod vocabulary;

@@ -1,0 +1,78 @@
+//! The unit after a number, told from the words that only look like one.
+
+use super::Unit;
+use crate::units::{self, Kind};
+
+/// The longest spelling, "kilograms per cubic centimetre", with room to spare.
+const LONGEST: usize = 36;
+/// Words after which "in" is the preposition.
+#[rustfmt::skip]
+const AFTER_PREPOSITION: [&str; 38] = [
+    "from", "the", "a", "an", "each", "every", "one", "both", "all", "its", "it", "this", "that", "total", "diameter",
+    "radius", "length", "width", "height", "depth", "thickness", "size", "line", "row", "rows", "grid", "center",
+    "centre", "middle", "corners", "corner", "front", "between", "place", "x", "y", "z", "at",
+];
+
+/// The unit of the number that ends at `start`, and where the unit ends.
+pub fn unit(text: &str, start: usize) -> Option<(Unit, usize)> {
+    let rest = &text[start..];
+    let spelled = rest.strip_prefix([' ', '-']).unwrap_or(rest);
+    let ends =
+        spelled.char_indices().skip(1).map(|(end, _)| end).chain([spelled.len()]).take_while(|end| *end <= LONGEST);
+    let found = ends.filter_map(|end| {
+        let (spelling, after) = spelled.split_at(end);
+        (ends_word(spelling, after) && !is_impostor(&text[..start], spelling, after)).then_some(())?;
+        Some((lookup(spelling, after, rest.len() > spelled.len())?, text.len() - after.len()))
+    });
+    found.last()
+}
+
+fn ends_word(spelling: &str, after: &str) -> bool {
+    let times_follows =
+        after.strip_prefix('x').is_some_and(|more| !more.starts_with(|next: char| next.is_ascii_alphabetic()));
+    let is_symbol = spelling.ends_with(['"', '%', '°']) || spelling == "'" && !after.starts_with(char::is_alphabetic);
+    is_symbol
+        || spelling.ends_with(char::is_alphanumeric) && (times_follows || !after.starts_with(char::is_alphanumeric))
+}
+
+fn next_word(after: &str) -> &str {
+    after.trim_start_matches(' ').split(|character: char| !character.is_alphabetic()).next().unwrap_or_default()
+}
+
+fn is_impostor(before: &str, spelling: &str, after: &str) -> bool {
+    let number = before.rsplit(|character: char| !character.is_ascii_digit() && character != '.').next();
+    let next = next_word(after);
+    match spelling {
+        // In "20 L x 10 W" it is the length.
+        "l" => !["volume", "holds", "capacity"].iter().any(|word| before.contains(word)),
+        // In "55 upright, 45 foot" it is a bracket's.
+        "foot" => number.and_then(|number| number.parse().ok()).is_some_and(|number: f64| number > 10.0),
+        // "4 in x 3 in" is inches, and "4 in x" a direction.
+        "in" if next == "x" => {
+            !after.trim_start_matches([' ', 'x']).starts_with(|next: char| next.is_ascii_digit() || next == '.')
+        }
+        _ if spelling.ends_with(" in") || spelling == "in" => {
+            after.starts_with(' ') && AFTER_PREPOSITION.contains(&next)
+        }
+        // In "4 mm 2 holes" the two is no power.
+        _ => spelling.contains('\n') || spelling.trim_end_matches(['2', '3']).ends_with([' ', '.']),
+    }
+}
+
+fn lookup(spelling: &str, after: &str, stands_apart: bool) -> Option<Unit> {
+    match spelling {
+        "%" | "percent" | "per cent" | "pct" => return Some(Unit::Percent),
+        "°" | "deg" | "degs" | "degree" | "degrees" => return Some(Unit::Degree),
+        "in" if stands_apart && next_word(after) != "x" => return Some(Unit::InchOrInward),
+        _ => {}
+    }
+    let units::Unit { kind, factor } = units::lookup(spelling)?;
+    Some(match kind {
+        Kind::Length if spelling.contains([' ', '.']) => return None,
+        Kind::Length => Unit::Length(factor),
+        Kind::Area => Unit::Area(factor),
+        Kind::Volume => Unit::Volume(factor),
+        Kind::Mass => Unit::Mass(factor),
+        Kind::Density => Unit::Density(factor),
+    })
+}

@@ -1,0 +1,179 @@
+//! Turns a draft into a lexed request and its program, with the sizes varied.
+
+use anyhow::{Context, Result, bail, ensure};
+use billet::language::grammar::{Grammar, Task};
+use billet::language::program::{Instruction, Program, Value};
+use billet::language::quantity::{self, Form, Lexed, Prefix, Quantity, Unit};
+use billet::language::vocabulary::{Role, Word};
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use super::expand::{Draft, mark_index};
+
+const COUNT_WORDS: [&str; 11] =
+    ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+
+/// A request with the program that answers it.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub request: Lexed,
+    pub program: Program,
+}
+
+impl Sample {
+    /// Fails if joining or rewording changed how a marked number reads, or the label is no program.
+    pub fn new(draft: &Draft, numbers: &[f64], task: Task) -> Result<Self> {
+        let (mut text, mut offsets) = (String::new(), vec![None; numbers.len()]);
+        for character in quantity::normalise(&draft.text).chars() {
+            match mark_index(character) {
+                Some(mark) => offsets[mark] = Some(text.len()),
+                None => text.push(character),
+            }
+        }
+        let request = quantity::lex(&text)?;
+        let find = |written: &str| {
+            let mark = mark_index(written.chars().next()?)?;
+            let holds = |quantity: &Quantity| offsets[mark].is_some_and(|offset| quantity.range.contains(&offset));
+            request
+                .quantities
+                .iter()
+                .position(|quantity| holds(quantity) && quantity.number == numbers[mark])
+                .map(Value::Pointer)
+        };
+        let program = Program::parse_with(&draft.label, find).with_context(|| format!("for {text:?}"))?;
+        let sample = Self { program: canonical(program, &request, task), request };
+        sample.check(task)?;
+        Ok(sample)
+    }
+
+    fn check(&self, task: Task) -> Result<()> {
+        let (quantities, tokens) = (&self.request.quantities, self.program.tokens());
+        let shown = || format!("{:?} => {}", self.request.text, self.program.display(quantities));
+        if let Some(position) = Grammar::new(task, quantities).first_fault(&tokens) {
+            let allowed = Program::from_tokens(&tokens[..position]);
+            bail!("the grammar forbids what follows `{}` in {}", allowed.display(quantities), shown());
+        }
+        let unused: Vec<_> =
+            self.program.unused(quantities).map(|quantity| &self.request.text[quantity.range.clone()]).collect();
+        ensure!(
+            unused.is_empty() || self.program.steps[0].head == Word::Nonsense,
+            "{unused:?} is neither used nor skipped in {}",
+            shown()
+        );
+        Ok(())
+    }
+
+    /// The same request with other sizes, in the same order of size, and with units added or dropped.
+    pub fn varied(&self, task: Task, rng: &mut impl Rng) -> Result<Self> {
+        let role = |index: usize| {
+            let steps = self.program.steps.iter().filter(|step| !step.has(Word::Times));
+            let uses = steps.flat_map(|step| &step.arguments).find(|(_, value)| *value == Some(Value::Pointer(index)));
+            uses.map(|(key, _)| if *key == Word::Sides { Role::Any } else { key.role() })
+        };
+        let is_size = |index: usize, quantity: &Quantity| {
+            role(index) == Some(Role::Length)
+                && quantity.prefix != Some(Prefix::Screw)
+                && (quantity.unit.is_none() || quantity.unit_mm().is_some())
+        };
+        let quantities = &self.request.quantities;
+        let millimetres = |quantity: &Quantity| quantity.number * quantity.unit_mm().unwrap_or(1.0);
+        let sizes = quantities.iter().enumerate().filter(|(index, quantity)| is_size(*index, quantity));
+        let resized = monotone_map(sizes.map(|(_, quantity)| millimetres(quantity)).collect(), rng);
+        let (keep_units, unit_chance) = (rng.random_bool(0.55), *[0.0, 0.0, 1.0, 1.0, 0.4].choose(rng).unwrap_or(&0.0));
+
+        let (mut text, mut done) = (String::new(), 0);
+        for (index, quantity) in quantities.iter().enumerate() {
+            let (written, after) =
+                (&self.request.text[quantity.range.clone()], &self.request.text[quantity.range.end..]);
+            text += &self.request.text[done..quantity.range.start];
+            done = quantity.range.end;
+            let stands_alone = after.starts_with(' ') && !text.ends_with(char::is_alphanumeric);
+            let count_word = COUNT_WORDS
+                .get((quantity.number as usize).wrapping_sub(2))
+                .filter(|_| stands_alone && quantity.number.fract() == 0.0);
+            if is_size(index, quantity) && !quantity.is_incidental() {
+                let has_unit =
+                    written.ends_with(|last: char| !last.is_ascii_digit()) || quantity.form == Form::Fraction;
+                let with_unit = if keep_units { has_unit } else { rng.random_bool(unit_chance) };
+                text += &match quantity.unit {
+                    Some(Unit::InchOrInward) if keep_units || after.starts_with(['.', ',']) || after.is_empty() => {
+                        written.to_owned()
+                    }
+                    None if rng.random_bool(0.02) => count_word.map_or(written, |word| word).to_owned(),
+                    _ if with_unit && after.starts_with(char::is_alphabetic) => {
+                        format!("{}mm ", resized(millimetres(quantity)))
+                    }
+                    _ => format!("{}{}", resized(millimetres(quantity)), if with_unit { "mm" } else { "" }),
+                };
+            } else if role(index) == Some(Role::Count)
+                && count_word.is_some()
+                && quantity.unit.is_none()
+                && rng.random_bool(0.3)
+            {
+                let other = rng.random_range(0..COUNT_WORDS.len());
+                let count =
+                    if quantity.number > 2.0 && rng.random_bool(0.5) { other + 2 } else { quantity.number as usize };
+                text += &if rng.random_bool(0.5) { COUNT_WORDS[count - 2].to_owned() } else { count.to_string() };
+            } else {
+                text += written;
+            }
+        }
+        let request = quantity::lex(&(text + &self.request.text[done..]))?;
+        ensure!(request.quantities.len() == quantities.len(), "the new sizes read differently");
+        let sample = Self { request, program: self.program.clone() };
+        sample.check(task)?;
+        Ok(sample)
+    }
+}
+
+/// A random map of sizes that keeps their order, and equal sizes equal.
+fn monotone_map<R: Rng>(mut sizes: Vec<f64>, rng: &mut R) -> impl Fn(f64) -> f64 + use<R> {
+    sizes.sort_by(f64::total_cmp);
+    let spread = if rng.random_bool(0.15) { 2.5 } else { 1.0 };
+    let mut size = sizes.first().unwrap_or(&1.0) * 2f64.powf(rng.random_range(-spread..spread));
+    let mut mapped = vec![size];
+    for pair in sizes.windows(2) {
+        size *= (pair[1] / pair[0].max(1e-3)).powf(rng.random_range(0.65..1.35));
+        mapped.push(size);
+    }
+    move |size| {
+        sizes.iter().position(|known| *known == size).map_or(size, |index| (mapped[index] * 100.0).round() / 100.0)
+    }
+}
+
+/// One form for labels that mean the same, so that the model need not split its belief among them.
+fn canonical(program: Program, request: &Lexed, task: Task) -> Program {
+    let mut steps: Vec<Instruction> = Vec::new();
+    for mut step in program.steps {
+        let number = |value: &Option<Value>| value.map(|value| value.resolve(&request.quantities));
+        let head = step.head;
+        step.arguments.retain(|(key, value)| match key {
+            Word::Value if head == Word::Skip => number(value).is_some_and(|quantity| !quantity.is_incidental()),
+            Word::Count if head != Word::Change => number(value).is_some_and(|quantity| {
+                quantity.number != 1.0 || !quantity.is_incidental() && !quantity.range.is_empty()
+            }),
+            Word::Through => matches!(head, Word::Hollow | Word::Change),
+            Word::Centred => matches!(head, Word::Move | Word::Copy),
+            _ => true,
+        });
+        let merges = matches!(head, Word::Skip | Word::Unsupported | Word::Target | Word::Check | Word::Conflict);
+        match steps.iter_mut().find(|earlier| merges && earlier.head == head) {
+            Some(earlier) => earlier.arguments.extend(step.arguments),
+            None => steps.push(step),
+        }
+    }
+    for step in
+        steps.iter_mut().filter(|step| matches!(step.head, Word::Skip | Word::Unsupported | Word::Target | Word::Check))
+    {
+        step.arguments
+            .sort_by_key(|(word, value)| (*word, value.map(|value| value.resolve(&request.quantities).range.start)));
+        step.arguments.dedup();
+    }
+    steps.retain(|step| !(matches!(step.head, Word::Skip | Word::Target | Word::Check) && step.arguments.is_empty()));
+    steps.sort_by_key(|step| match step.head {
+        head @ (Word::Skip | Word::Nonsense | Word::Conflict | Word::Unsupported | Word::Target | Word::Check) => head,
+        head @ (Word::Body | Word::Hollow) if task == Task::Text => head,
+        _ => Word::Add,
+    });
+    Program { steps }
+}
