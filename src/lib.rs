@@ -11,6 +11,7 @@ pub mod report;
 pub mod request;
 pub mod runtime;
 pub mod targets;
+pub mod units;
 
 pub use control::Control;
 pub use error::{Error, Result};
