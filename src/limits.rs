@@ -2,6 +2,8 @@
 
 /// Bytes in a part file.
 pub const FILE_BYTES: u64 = 64 << 20;
+/// Depth of lists and objects in a JSON file.
+pub const NESTING: usize = 64;
 /// Steps in a part.
 pub const STEPS: usize = 2_000;
 /// Lines, arcs and circles in a part.
@@ -12,3 +14,5 @@ pub const COORDINATE_MM: f64 = 1e6;
 pub const REQUEST_CHARS: usize = 2_000;
 /// Parts that one request may ask for.
 pub const CANDIDATES: usize = 256;
+/// Pixels along either side of a picture.
+pub const PICTURE_SIDE: u32 = 8_192;

@@ -15,7 +15,7 @@ use crate::{Error, Part, Result, limits};
 const PRECISION_MM: f64 = 1e-4;
 
 #[derive(Deserialize)]
-pub(super) struct Document {
+struct Document {
     entities: HashMap<String, Entity>,
     sequence: Vec<SequenceItem>,
 }
@@ -167,7 +167,7 @@ impl Document {
         self.entities.get(id).ok_or_else(|| damaged(format_args!("there is no entity {id:?}")))
     }
 
-    pub fn to_part(&self) -> Result<Part> {
+    fn to_part(&self) -> Result<Part> {
         let mut steps = Vec::new();
         let mut curves_left = limits::CURVES;
         for item in &self.sequence {

@@ -16,7 +16,7 @@ const PRECISION: f64 = 2e-4;
 struct InOrder<T>(Vec<T>);
 
 #[derive(Deserialize)]
-pub(super) struct Document {
+struct Document {
     parts: InOrder<Feature>,
 }
 

@@ -22,6 +22,7 @@ pub const END: i16 = 3;
 pub const START_LOOP: i16 = 4;
 pub const EXTRUDE: i16 = 5;
 
+const DEPTH_COLUMNS: [usize; 2] = [13, 14];
 const MAX_EXTRUSIONS: usize = 10;
 const MAX_LOOPS: usize = 6;
 const MAX_LOOP_CURVES: usize = 14;
@@ -64,7 +65,9 @@ pub fn decode(rows: &[Row]) -> Result<Part> {
     let mut loops: Vec<Range<usize>> = Vec::new();
     for (index, row) in rows.iter().enumerate().take_while(|(_, row)| row[0] != END) {
         let columns = argument_columns(row[0]).ok_or_else(|| damaged(index, "has an unknown command"))?;
-        if columns.iter().any(|column| !(0..=255).contains(&row[*column])) {
+        // Some published vectors hold depths that were never clamped.
+        let levels = |column| if DEPTH_COLUMNS.contains(column) { -128..=384 } else { 0..=255 };
+        if columns.iter().any(|column| !levels(column).contains(&row[*column])) {
             return Err(damaged(index, "has an argument outside 0 to 255"));
         }
         match row[0] {
@@ -94,6 +97,9 @@ fn decode_step(profile: &[&[Row]], row: &Row, is_first: bool) -> Result<Option<S
         Some(known) => known.1,
         None => return Ok(None),
     };
+    if size == 0 {
+        return Err(invalid("a sketch has zero size"));
+    }
     let level_size = f64::from(size) / 128.0 / SKETCH_LEVELS;
     let mut loops = Vec::new();
     for curves in profile {
@@ -183,8 +189,9 @@ fn from_leftmost(ring: Loop) -> Loop {
     if turn > 0.0 { path } else { path.reversed() }
 }
 
+/// Ties are common (every circle has one), so noise is removed before they are broken.
 fn level(value: f64) -> i16 {
-    value.round_ties_even().clamp(0.0, 255.0) as i16
+    ((value * 1e9).round() / 1e9).round_ties_even().clamp(0.0, 255.0) as i16
 }
 
 /// A half turn is stored as −π, since +π is one level past the range.
