@@ -12,6 +12,8 @@ pub const CURVES: usize = 200_000;
 pub const COORDINATE_MM: f64 = 1e6;
 /// Characters in a request.
 pub const REQUEST_CHARS: usize = 2_000;
+/// Tokens that a request, with the part that it edits, makes for the language model.
+pub const PROMPT_TOKENS: usize = 1_024;
 /// Parts that one request may ask for.
 pub const CANDIDATES: usize = 256;
 /// Pixels along either side of a picture.

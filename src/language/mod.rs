@@ -1,6 +1,7 @@
 //! Parts from words, and edits by words: CAD-Tokenizer, with features whose sizes point at the request's numbers.
 
 pub mod automaton;
+pub mod backbone;
 pub mod grammar;
 pub mod program;
 pub mod prompt;

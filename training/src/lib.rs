@@ -1,5 +1,6 @@
 //! Data, training, export and evaluation for the networks that Billet ships.
 
+pub mod backbone;
 mod invocation;
 pub mod nn;
 

@@ -16,6 +16,9 @@ const STAGES: &[(&str, &str, Stage)] = &[
     // The primitive VQ-VAE
 
     // The language backbone
+    ("prepare", "language", billet_training::backbone::prepare),
+    ("train", "language", billet_training::backbone::train),
+    ("export", "language", billet_training::backbone::export),
 ];
 
 /// Prepares data for, trains, exports and evaluates Billet's networks.

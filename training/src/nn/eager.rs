@@ -2,12 +2,16 @@
 
 use tch::{Kind, Tensor};
 
-use super::device::product_kind;
+use super::device::{product_kind, upload};
 use super::{Binary, Heads, Ops, Reduction, Unary};
 
 impl Ops for Tensor {
     fn constant(&self, value: &Tensor) -> Self {
-        value.to_device(self.device())
+        if value.device() == self.device() || value.requires_grad() {
+            value.to(self.device())
+        } else {
+            upload(value, self.device())
+        }
     }
 
     fn share(&self) -> Self {
@@ -39,7 +43,7 @@ impl Ops for Tensor {
             Binary::Divide => self / other,
             Binary::Max => self.maximum(other),
             Binary::Min => self.minimum(other),
-            Binary::MatMul => for_product(self).matmul(&for_product(other)),
+            Binary::MatMul => self.lowered().matmul(&other.lowered()),
         }
     }
 
@@ -57,6 +61,10 @@ impl Ops for Tensor {
 
     fn float(&self) -> Self {
         self.to_kind(Kind::Float)
+    }
+
+    fn lowered(&self) -> Self {
+        self.to_kind(product_kind())
     }
 
     fn reduced(&self, reduction: Reduction, axis: i64) -> Self {
@@ -117,7 +125,7 @@ impl Ops for Tensor {
     }
 
     fn projected(&self, weight: &Tensor, bias: Option<&Tensor>) -> Self {
-        for_product(self).linear(&for_product(weight), bias.map(for_product))
+        self.lowered().linear(&weight.lowered(), bias.map(Ops::lowered))
     }
 
     fn layer_normed(&self, weight: &Tensor, bias: &Tensor, epsilon: f64) -> Self {
@@ -132,19 +140,15 @@ impl Ops for Tensor {
     fn attend(&self, keys: &Self, values: &Self, bias: Option<&Self>, heads: Heads) -> Self {
         let group = heads.query / heads.key_value;
         let for_each_query_head =
-            |x: &Tensor| for_product(x).unsqueeze(2).expand([-1, -1, group, -1, -1], false).flatten(1, 2);
-        let (queries, keys, values) = (for_product(self), for_each_query_head(keys), for_each_query_head(values));
+            |x: &Tensor| x.lowered().unsqueeze(2).expand([-1, -1, group, -1, -1], false).flatten(1, 2);
+        let (queries, keys, values) = (self.lowered(), for_each_query_head(keys), for_each_query_head(values));
         if self.device().is_cuda() {
-            let bias = bias.map(for_product);
+            let bias = bias.map(Ops::lowered);
             return Tensor::scaled_dot_product_attention(&queries, &keys, &values, bias, 0.0, false, None, false);
         }
         // On a CPU, plain products beat the fused kernel at these lengths.
         let scores = (queries * (heads.size as f64).powf(-0.5)).matmul(&keys.transpose(-1, -2));
         let scores = bias.map_or_else(|| scores.share(), |bias| &scores + bias);
-        for_product(&scores.probabilities()).matmul(&values)
+        scores.probabilities().lowered().matmul(&values)
     }
-}
-
-fn for_product(x: &Tensor) -> Tensor {
-    x.to_kind(product_kind())
 }

@@ -18,7 +18,8 @@ mod training;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub use billet::language::backbone::MASKED;
 pub use layers::{Attention, KeyValues, LayerNorm, Linear};
-pub use ops::{Binary, Heads, MASKED, Ops, Reduction, Unary};
+pub use ops::{Binary, Heads, Ops, Reduction, Unary};
 pub use schedule::{Progress, Schedule};
 pub use training::{Figures, Task, WEIGHTS_FILE, train};

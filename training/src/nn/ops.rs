@@ -1,9 +1,7 @@
 //! The operations that a network may use. Each has a libtorch and an ONNX implementation.
 
+use serde::{Deserialize, Serialize};
 use tch::Tensor;
-
-/// The attention bias that hides a key. It is finite so that a row with every key hidden gives no NaN.
-pub const MASKED: f32 = -1e9;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Unary {
@@ -41,7 +39,7 @@ pub enum Reduction {
 }
 
 /// The layout of attention heads. Consecutive query heads share a key-value head where there are fewer of those.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub struct Heads {
     pub query: i64,
     pub key_value: i64,
@@ -62,6 +60,8 @@ pub trait Ops: Sized {
     fn clamped(&self, low: f64, high: f64) -> Self;
     /// Casts integers, or the bf16 that mixed precision leaves, to fp32.
     fn float(&self) -> Self;
+    /// Casts to the type of matrix products, so that what follows stays in bf16 under mixed precision.
+    fn lowered(&self) -> Self;
     /// Keeps the axis, with size 1.
     fn reduced(&self, reduction: Reduction, axis: i64) -> Self;
     /// Softmax over the last axis.

@@ -4,6 +4,7 @@ mod node;
 pub mod proto;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use prost::Message;
@@ -18,6 +19,8 @@ pub const DYNAMIC: i64 = -1;
 pub const OPSET: i64 = 17;
 /// The domain of ONNX Runtime's own operators.
 const MICROSOFT: &str = "com.microsoft";
+/// Starts the name of every value that an operator makes.
+const COMPUTED: &str = "node.";
 
 /// How a graph stores the matrices of linear layers and embeddings.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
@@ -69,10 +72,12 @@ impl Graph {
     /// The bytes of the `.onnx` file.
     pub fn finish(self) -> Vec<u8> {
         let set = |domain: &str, version| proto::OperatorSet { domain: domain.into(), version };
+        let mut graph = std::mem::take(&mut self.0.borrow_mut().graph);
+        write_outputs_directly(&mut graph);
         let model = proto::Model {
             ir_version: 8,
             producer_name: "billet-train".into(),
-            graph: std::mem::take(&mut self.0.borrow_mut().graph),
+            graph,
             opset_import: vec![set("", OPSET), set(MICROSOFT, 1)],
         };
         model.encode_to_vec()
@@ -102,7 +107,7 @@ impl Graph {
     fn apply<const N: usize>(&self, operator: &str, inputs: &[&Node], attributes: &[proto::Attribute]) -> [Node; N] {
         let (domain, op_type) = operator.split_once(':').unwrap_or(("", operator));
         let nodes = &mut self.0.borrow_mut().graph.node;
-        let outputs: [String; N] = std::array::from_fn(|i| format!("v{}.{i}", nodes.len()));
+        let outputs: [String; N] = std::array::from_fn(|i| format!("{COMPUTED}{}.{i}", nodes.len()));
         nodes.push(proto::Node {
             input: inputs.iter().map(|input| input.name().into()).collect(),
             output: outputs.to_vec(),
@@ -111,6 +116,24 @@ impl Graph {
             domain: domain.into(),
         });
         outputs.map(|name| Node::new(self, name))
+    }
+}
+
+/// An output's `Identity` would copy it on every run, so the operator that makes the value takes its name instead.
+fn write_outputs_directly(graph: &mut proto::Graph) {
+    let mut names = HashMap::new();
+    graph.node.retain(|node| {
+        let is_needless =
+            node.op_type == "Identity" && node.input[0].starts_with(COMPUTED) && !names.contains_key(&node.input[0]);
+        if is_needless {
+            names.insert(node.input[0].clone(), node.output[0].clone());
+        }
+        !is_needless
+    });
+    for name in graph.node.iter_mut().flat_map(|node| node.input.iter_mut().chain(&mut node.output)) {
+        if let Some(output) = names.get(name) {
+            name.clone_from(output);
+        }
     }
 }
 

@@ -108,6 +108,10 @@ impl Ops for Node {
         self.then("Cast", &[], &[Attribute::int("to", proto::FLOAT.into())])
     }
 
+    fn lowered(&self) -> Self {
+        self.share()
+    }
+
     fn reduced(&self, reduction: Reduction, axis: i64) -> Self {
         match reduction {
             Reduction::Sum => self.then("ReduceSum", &[&self.integers(&[axis])], &[]),
