@@ -2,6 +2,7 @@
 
 pub mod control;
 pub mod error;
+pub mod flow;
 pub mod formats;
 pub mod geometry;
 pub mod language;

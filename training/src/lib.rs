@@ -1,6 +1,7 @@
 //! Data, training, export and evaluation for the networks that Billet ships.
 
 pub mod backbone;
+pub mod data;
 mod invocation;
 pub mod nn;
 

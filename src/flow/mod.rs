@@ -1,0 +1,107 @@
+//! Parts for a target area and volume, by a target-guided Bayesian flow network (TGBFN).
+
+pub mod condition;
+mod draw;
+mod sampler;
+pub mod tokens;
+
+use once_cell::sync::OnceCell;
+use serde::{Deserialize, Serialize};
+
+pub use condition::Condition;
+pub use sampler::{Sampler, Variants};
+
+use crate::runtime::{Bundle, Graph, Runtime, Value};
+use crate::{Control, Error, Outcome, Report, Result, Targets, geometry};
+
+pub const SETTINGS_FILE: &str = "flow.json";
+pub const SKELETON_FILE: &str = "flow-skeleton.onnx";
+pub const GUIDANCE_FILE: &str = "flow-guidance.onnx";
+pub const UPDATE_FILE: &str = "flow-update.onnx";
+
+/// What the sampler must know of how the networks were trained.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub struct Settings {
+    /// The paper's β(1).
+    pub final_accuracy: f64,
+    /// The least and greatest [`condition::slenderness`] of which training had many parts.
+    pub slenderness: [f64; 2],
+}
+
+/// The flow's networks. Threads may share it.
+pub struct Flow {
+    settings: Settings,
+    skeleton: Graph,
+    update: Graph,
+    noise: Value,
+    /// Loaded on first use, from `runtime` and `bundle`.
+    guidance: OnceCell<Graph>,
+    runtime: Runtime,
+    bundle: Bundle,
+}
+
+impl Flow {
+    pub fn load(runtime: &Runtime, bundle: &Bundle) -> Result<Self> {
+        Ok(Self {
+            settings: bundle.json(SETTINGS_FILE)?,
+            skeleton: runtime.graph(bundle, SKELETON_FILE)?,
+            update: runtime.graph(bundle, UPDATE_FILE)?,
+            noise: draw::noise_table()?,
+            guidance: OnceCell::new(),
+            runtime: runtime.clone(),
+            bundle: bundle.clone(),
+        })
+    }
+
+    fn guidance(&self) -> Result<&Graph> {
+        self.guidance.get_or_try_init(|| self.runtime.graph(&self.bundle, GUIDANCE_FILE))
+    }
+
+    /// `count` single draws, with no selection or fitting. Targets and parts are in DeepCAD's dimensionless scale.
+    /// A draw that is no valid solid is an [`Error::InvalidPart`] in the list. Missing the targets is not reported as
+    /// unmet, since a raw draw does not promise them.
+    pub fn raw(
+        &self,
+        targets: &Targets,
+        count: usize,
+        seed: u64,
+        sampler: &Sampler,
+        control: Control,
+    ) -> Result<Vec<Result<Outcome>>> {
+        check(targets, count)?;
+        let outcome = |tokens| {
+            let part = tokens::decode(tokens)?;
+            let measures = geometry::measure(&part)?;
+            let understood = vec!["one draw of the sampler, unfitted, in DeepCAD's dimensionless scale".into()];
+            let report =
+                Report { area_mm2: measures.area, volume_mm3: measures.volume, understood, ..Report::default() };
+            Ok(Outcome { part, report })
+        };
+        Ok(self.draw(&vec![Condition::Figures(*targets); count], seed, sampler, control)?.iter().map(outcome).collect())
+    }
+
+    /// `count` different one-body parts, in millimetres, fitted to the targets. Where no drawn part can be fitted,
+    /// the nearest are returned and their reports say so.
+    pub fn generate(
+        &self,
+        targets: &Targets,
+        count: usize,
+        _seed: u64,
+        _sampler: &Sampler,
+        _control: Control,
+    ) -> Result<Vec<Outcome>> {
+        check(targets, count)?;
+        Err(Error::Refused("fitting to exact targets is not built yet".into()))
+    }
+}
+
+fn check(targets: &Targets, count: usize) -> Result<()> {
+    if targets.is_empty() {
+        return Err(Error::Argument("give a target area, a target volume or both".into()));
+    }
+    match count {
+        0 => Err(Error::Argument("the count must be at least 1".into())),
+        1..=crate::limits::CANDIDATES => targets.check(),
+        _ => Err(Error::Limit(format!("{count} parts are past the limit of {}", crate::limits::CANDIDATES))),
+    }
+}
