@@ -17,6 +17,8 @@ const SOURCES: &[(&str, Opener)] = &[
 ];
 
 pub fn open(portions: &BTreeMap<String, Portion>, invocation: &Invocation) -> Result<Mixture> {
+    // Examples are drawn on the CPU, wherever training runs.
+    let invocation = &Invocation { device: billet::runtime::Device::Cpu, ..invocation.clone() };
     let mut ingredients = Vec::new();
     for (name, &portion) in portions.iter().filter(|(_, portion)| portion.share > 0.0) {
         let known = || SOURCES.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
