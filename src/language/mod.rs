@@ -3,6 +3,7 @@
 pub mod automaton;
 pub mod backbone;
 pub mod grammar;
+pub mod primitives;
 pub mod program;
 pub mod prompt;
 pub mod quantity;

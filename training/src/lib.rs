@@ -1,9 +1,11 @@
 //! Data, training, export and evaluation for the networks that Billet ships.
 
 pub mod backbone;
+pub mod captions;
 pub mod data;
 mod invocation;
 pub mod nn;
+pub mod vqvae;
 
 pub use invocation::Invocation;
 pub mod wording;

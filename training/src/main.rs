@@ -14,6 +14,8 @@ const STAGES: &[(&str, &str, Stage)] = &[
     // TGBFN
 
     // The primitive VQ-VAE
+    ("train", "primitives", billet_training::vqvae::train),
+    ("export", "primitives", billet_training::vqvae::export),
 
     // The language backbone
     ("prepare", "language", billet_training::backbone::prepare),
