@@ -1,6 +1,7 @@
 //! Editable, dimensionally exact CAD parts from a target area and volume, from words, or by editing a part with words.
 
 pub mod control;
+pub mod engine;
 pub mod error;
 pub mod flow;
 pub mod formats;

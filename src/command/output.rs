@@ -1,0 +1,99 @@
+//! Where a job's parts go, and the report on each.
+
+use std::path::{Path, PathBuf};
+
+use billet::formats::{self, Format, Staged};
+use billet::{Error, Outcome, Result, geometry};
+
+use crate::Status;
+use crate::arguments::OutputOptions;
+use crate::console::{self, Console};
+
+pub struct Output {
+    /// One for each part asked for.
+    paths: Vec<PathBuf>,
+    format: Format,
+    /// Whether the part itself goes to standard output, which then has no room for the report.
+    is_piped: bool,
+    console: Console,
+}
+
+impl Output {
+    /// Checks every file before any work is done.
+    pub fn prepare(options: &OutputOptions, count: usize, console: Console) -> Result<Self> {
+        let path = &options.output;
+        let is_piped = ["-", "/dev/stdout"].iter().any(|name| path.as_os_str() == *name);
+        if is_piped && (count > 1 || console.json || options.format.is_none()) {
+            return Err(Error::Argument("standard output takes one part, with --format and without --json".into()));
+        }
+        let format = options.format.map_or_else(|| Format::from_path(path), Ok)?;
+        let paths = if count == 1 { vec![path.clone()] } else { (1..=count).map(|n| numbered(path, n)).collect() };
+        if !is_piped {
+            paths.iter().try_for_each(|path| formats::check_writable(path))?;
+        }
+        Ok(Self { paths, format, is_piped, console })
+    }
+
+    /// Writes all the parts or, if any cannot be written, none. Then reports on each, in order.
+    pub fn deliver(&self, results: &[Result<Outcome>], density: Option<f64>) -> Result<Status> {
+        let mut staged = Vec::new();
+        for (path, result) in self.paths.iter().zip(results) {
+            let Ok(outcome) = result else { continue };
+            let bytes = formats::write(&outcome.part, self.format)?;
+            if self.is_piped { console::print(bytes)? } else { staged.push(Staged::new(path, &bytes)?) }
+        }
+        staged.into_iter().try_for_each(Staged::commit)?;
+
+        for (path, result) in self.paths.iter().zip(results) {
+            match result {
+                Ok(outcome) => self.report(path, outcome, density)?,
+                Err(error) => self.console.failure(Some(path), error)?,
+            }
+        }
+        if self.format.is_quantised() {
+            let name = self.format.name();
+            console::warn(
+                "note",
+                format_args!("the {name} format is quantised: it keeps the shape roughly, and no size"),
+            );
+        }
+        Ok(if results.iter().any(Result::is_err) {
+            Status::NoPart
+        } else if results.iter().flatten().all(|outcome| outcome.report.met()) {
+            Status::Met
+        } else {
+            Status::NotWhollyMet
+        })
+    }
+
+    fn report(&self, path: &Path, Outcome { part, report }: &Outcome, density: Option<f64>) -> Result<()> {
+        let (mut record, line) = console::summary(path, &geometry::measure(part)?, density);
+        record["met"] = report.met().into();
+        let mut lines = vec![line];
+        for (heading, sentences) in [("understood", &report.understood), ("assumed", &report.assumed)] {
+            record[heading] = sentences.clone().into();
+            lines.extend(sentences.iter().map(|sentence| format!("  {heading}: {sentence}")));
+        }
+        record["unmet"] = report.unmet.clone().into();
+        if self.is_piped {
+            console::warn("written", lines.join("\n"));
+        } else {
+            self.console.result(&record, &lines)?;
+        }
+        for sentence in &report.unmet {
+            console::warn("not met", format_args!("{}: {sentence}", path.display()));
+        }
+        Ok(())
+    }
+}
+
+/// `part.stl` becomes `part-1.stl`.
+fn numbered(path: &Path, number: usize) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    if let Some(extension) = path.extension() {
+        name.push(".");
+        name.push(extension);
+    }
+    path.with_file_name(name)
+}

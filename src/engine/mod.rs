@@ -1,0 +1,59 @@
+//! Runs requests. Each network loads when a job first needs it.
+
+use std::path::PathBuf;
+
+use once_cell::sync::OnceCell;
+
+use crate::flow::{Flow, Sampler};
+use crate::runtime::{Bundle, Runtime, RuntimeOptions};
+use crate::{Control, Error, Job, Outcome, Request, Result};
+
+#[derive(Clone, Debug, Default)]
+pub struct EngineOptions {
+    pub runtime: RuntimeOptions,
+    /// A folder of exported models, in place of the built-in ones.
+    pub models: Option<PathBuf>,
+    pub sampler: Sampler,
+}
+
+/// Threads may share it.
+pub struct Engine {
+    runtime: Runtime,
+    bundle: Bundle,
+    sampler: Sampler,
+    flow: OnceCell<Flow>,
+}
+
+impl Engine {
+    pub fn new(options: EngineOptions) -> Result<Self> {
+        let runtime = Runtime::new(&options.runtime)?;
+        let bundle = options.models.map_or_else(Bundle::embedded, |folder| Bundle::open(&folder))?;
+        Ok(Self { runtime, bundle, sampler: options.sampler, flow: OnceCell::new() })
+    }
+
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
+    pub fn bundle(&self) -> &Bundle {
+        &self.bundle
+    }
+
+    pub fn run(&self, request: &Request, control: Control) -> Result<Vec<Outcome>> {
+        match request.job {
+            Job::Generate => {
+                self.flow()?.generate(&request.targets, request.count, request.seed, &self.sampler, control)
+            }
+            Job::Text(_) | Job::Edit { .. } => Err(Error::Refused("requests in words are not built yet".into())),
+        }
+    }
+
+    /// Single draws for the request's targets, as [`Flow::raw`] gives them.
+    pub fn raw(&self, request: &Request, control: Control) -> Result<Vec<Result<Outcome>>> {
+        self.flow()?.raw(&request.targets, request.count, request.seed, &self.sampler, control)
+    }
+
+    fn flow(&self) -> Result<&Flow> {
+        self.flow.get_or_try_init(|| Flow::load(&self.runtime, &self.bundle))
+    }
+}
