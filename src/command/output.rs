@@ -97,3 +97,29 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
     }
     path.with_file_name(name)
 }
+
+#[cfg(test)]
+mod tests {
+    use billet::{Part, Report};
+
+    use super::*;
+
+    #[test]
+    fn parts_are_numbered_and_written_together_with_the_worst_status() {
+        let lug = formats::read(include_bytes!("../formats/tests/version-1.json")).unwrap();
+        let outcome = |part: &Part, unmet: &[String]| {
+            Ok(Outcome { part: part.clone(), report: Report { unmet: unmet.to_vec(), ..Report::default() } })
+        };
+        let deliver = |second| {
+            let folder = tempfile::tempdir().unwrap();
+            let options = OutputOptions { output: folder.path().join("v1.2.STL"), format: None };
+            let output = Output::prepare(&options, 2, Console { json: false }).unwrap();
+            let status = output.deliver(&[outcome(&lug, &[]), second], None).ok().map(|status| status as u8);
+            (status, ["v1.2-1.STL", "v1.2-2.STL"].map(|name| folder.path().join(name).exists()))
+        };
+        assert_eq!(deliver(outcome(&lug, &[])), (Some(0), [true, true]));
+        assert_eq!(deliver(outcome(&lug, &["no thread".into()])), (Some(3), [true, true]));
+        assert_eq!(deliver(Err(Error::InvalidPart("an invalid draw".into()))), (Some(1), [true, false]));
+        assert_eq!(deliver(outcome(&Part::default(), &[])), (None, [false, false]));
+    }
+}

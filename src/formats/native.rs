@@ -11,6 +11,12 @@ pub(super) const NAME: &str = "billet-part";
 /// Raise this with any change that an earlier release would refuse or misread, and keep reading the old versions.
 const VERSION: u64 = 1;
 
+/// Read first and alone, since a newer version may change everything else.
+#[derive(Deserialize)]
+struct Header {
+    version: u64,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -25,20 +31,17 @@ struct File {
     dimensions: Vec<Dimension>,
 }
 
-pub(super) fn read(text: &str, version: Option<u64>) -> Result<Part> {
-    let damaged = |cause: String| Error::Format(format!("damaged Billet part: {cause}"));
-    match version {
-        Some(VERSION) => {
-            let File { name, steps, dimensions, .. } =
-                serde_json::from_str(text).map_err(|cause| damaged(cause.to_string()))?;
-            Ok(Part { name, steps, dimensions })
-        }
-        Some(newer) if newer > VERSION => Err(Error::Format(format!(
-            "the file is {NAME} version {newer}, and Billet {} reads up to version {VERSION}: update Billet",
+pub(super) fn read(text: &str) -> Result<Part> {
+    let damaged = |cause| Error::Format(format!("damaged Billet part: {cause}"));
+    let Header { version } = serde_json::from_str(text).map_err(damaged)?;
+    if version != VERSION {
+        return Err(Error::Format(format!(
+            "the file is {NAME} version {version}, and Billet {} reads version {VERSION}: update Billet",
             env!("CARGO_PKG_VERSION")
-        ))),
-        _ => Err(damaged("it has no \"version\" of 1 or more".into())),
+        )));
     }
+    let File { name, steps, dimensions, .. } = serde_json::from_str(text).map_err(damaged)?;
+    Ok(Part { name, steps, dimensions })
 }
 
 pub(super) fn write(part: &Part) -> Result<String> {

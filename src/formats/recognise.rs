@@ -35,15 +35,17 @@ const UNREADABLE: [(&[u8], &str); 6] = [
     (b"ISO-10303-21", "STEP is read through Billet's OpenCascade adapter, not by the core library"),
 ];
 
+/// A vector's row as NumPy may have saved it, with 4.0 for 4.
+type NumberRow = [f32; 17];
+
 /// The top-level keys that mark each JSON format.
 #[derive(Deserialize)]
 struct Keys {
     format: Option<String>,
-    version: Option<u64>,
     steps: Option<IgnoredAny>,
     entities: Option<IgnoredAny>,
     parts: Option<IgnoredAny>,
-    vec: Option<Vec<vector::Row>>,
+    vec: Option<Vec<NumberRow>>,
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<(Part, Source)> {
@@ -72,20 +74,26 @@ fn parse_json(text: &str) -> Result<(Part, Source)> {
     check_nesting(text)?;
     let damaged = |what: &str, cause| Error::Format(format!("damaged {what}: {cause}"));
     if text.trim_start().starts_with('[') {
-        let rows: Vec<vector::Row> = serde_json::from_str(text).map_err(|cause| damaged("DeepCAD vector", cause))?;
-        return Ok((vector::decode(&rows)?, Source::Vector));
+        let rows: Vec<NumberRow> = serde_json::from_str(text).map_err(|cause| damaged("DeepCAD vector", cause))?;
+        return parse_vector(&rows);
     }
     let keys: Keys = serde_json::from_str(text).map_err(|cause| damaged("JSON", cause))?;
     match keys {
-        Keys { format: Some(name), version, .. } if name == native::NAME => {
-            Ok((native::read(text, version)?, Source::Billet))
-        }
+        Keys { format: Some(name), .. } if name == native::NAME => Ok((native::read(text)?, Source::Billet)),
         Keys { entities: Some(_), .. } => Ok((deepcad::read(text)?, Source::DeepCad)),
         Keys { parts: Some(_), .. } => Ok((text2cad::read(text)?, Source::Text2Cad)),
-        Keys { vec: Some(rows), .. } => Ok((vector::decode(&rows)?, Source::Vector)),
+        Keys { vec: Some(rows), .. } => parse_vector(&rows),
         Keys { steps: Some(_), .. } => Err(unknown(&format!("it has steps, but no \"format\": \"{}\"", native::NAME))),
         _ => Err(unknown("its JSON has none of the keys \"steps\", \"entities\", \"parts\" and \"vec\"")),
     }
+}
+
+fn parse_vector(rows: &[NumberRow]) -> Result<(Part, Source)> {
+    if let Some(number) = rows.as_flattened().iter().find(|number| number.fract() != 0.0) {
+        return Err(Error::Format(format!("damaged DeepCAD vector: {number} is not a whole number")));
+    }
+    let rows: Vec<_> = rows.iter().map(|row| row.map(|number| number as i16)).collect();
+    Ok((vector::decode(&rows)?, Source::Vector))
 }
 
 /// serde_json sets no limit on the values that it skips.

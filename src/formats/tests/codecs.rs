@@ -53,6 +53,7 @@ fn a_vector_decodes_to_its_known_figures_and_back() {
     assert_near(area, 1.225_315, 1e-5);
     assert_near(volume, 0.064_004, 1e-5);
     assert_eq!(vector::decode(&rows[..8]).unwrap(), part);
+    assert_eq!(read(format!("{{\"vec\": {:?}}}", rows.map(|row| row.map(f64::from))).as_bytes()).unwrap(), part);
     assert_eq!(vector::encode(&part, 1.0).unwrap(), rows);
     assert_fails(vector::decode(&rows[..7]), "never extruded");
     assert_fails(vector::decode(&rows[1..]), "outside any loop");
