@@ -4,6 +4,8 @@
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Depth of lists and objects in a JSON file.
 pub const NESTING: usize = 64;
+/// Objects in a DeepCAD or Text2CAD file. An arc takes up to six.
+pub const FOREIGN_OBJECTS: usize = 1_500_000;
 /// Steps in a part.
 pub const STEPS: usize = 2_000;
 /// Lines, arcs and circles in a part.

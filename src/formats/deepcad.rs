@@ -16,7 +16,7 @@ const PRECISION_MM: f64 = 1e-4;
 
 #[derive(Deserialize)]
 struct Document {
-    entities: HashMap<String, Entity>,
+    entities: HashMap<String, Box<Entity>>,
     sequence: Vec<SequenceItem>,
 }
 
@@ -164,7 +164,7 @@ fn millimetres(metres: f64) -> f64 {
 
 impl Document {
     fn entity(&self, id: &str) -> Result<&Entity> {
-        self.entities.get(id).ok_or_else(|| damaged(format_args!("there is no entity {id:?}")))
+        self.entities.get(id).map(Box::as_ref).ok_or_else(|| damaged(format_args!("there is no entity {id:?}")))
     }
 
     fn to_part(&self) -> Result<Part> {

@@ -71,7 +71,7 @@ fn unknown(cause: &str) -> Error {
 }
 
 fn parse_json(text: &str) -> Result<(Part, Source)> {
-    check_nesting(text)?;
+    let objects = count_objects(text)?;
     let damaged = |what: &str, cause| Error::Format(format!("damaged {what}: {cause}"));
     if text.trim_start().starts_with('[') {
         let rows: Vec<NumberRow> = serde_json::from_str(text).map_err(|cause| damaged("DeepCAD vector", cause))?;
@@ -80,6 +80,13 @@ fn parse_json(text: &str) -> Result<(Part, Source)> {
     let keys: Keys = serde_json::from_str(text).map_err(|cause| damaged("JSON", cause))?;
     match keys {
         Keys { format: Some(name), .. } if name == native::NAME => Ok((native::read(text)?, Source::Billet)),
+        // Their objects can be nearly empty, and would take far more memory than the file.
+        Keys { entities: Some(_), .. } | Keys { parts: Some(_), .. } if objects > limits::FOREIGN_OBJECTS => {
+            Err(Error::Limit(format!(
+                "the file has more than {} JSON objects, which is the limit",
+                limits::FOREIGN_OBJECTS
+            )))
+        }
         Keys { entities: Some(_), .. } => Ok((deepcad::read(text)?, Source::DeepCad)),
         Keys { parts: Some(_), .. } => Ok((text2cad::read(text)?, Source::Text2Cad)),
         Keys { vec: Some(rows), .. } => parse_vector(&rows),
@@ -96,14 +103,15 @@ fn parse_vector(rows: &[NumberRow]) -> Result<(Part, Source)> {
     Ok((vector::decode(&rows)?, Source::Vector))
 }
 
-/// serde_json sets no limit on the values that it skips.
-fn check_nesting(json: &str) -> Result<()> {
-    let (mut bytes, mut depth, mut in_string) = (json.bytes(), 0_usize, false);
+/// Also checks the nesting, since serde_json sets no limit on the values that it skips.
+fn count_objects(json: &str) -> Result<usize> {
+    let (mut bytes, mut depth, mut objects, mut in_string) = (json.bytes(), 0_usize, 0, false);
     while let Some(byte) = bytes.next() {
         match byte {
             b'"' => in_string = !in_string,
             b'\\' => _ = bytes.next(),
-            b'[' | b'{' if !in_string => depth += 1,
+            b'[' if !in_string => depth += 1,
+            b'{' if !in_string => (depth, objects) = (depth + 1, objects + 1),
             b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
@@ -111,5 +119,5 @@ fn check_nesting(json: &str) -> Result<()> {
             return Err(Error::Limit(format!("the JSON nests more than {} deep, which is the limit", limits::NESTING)));
         }
     }
-    Ok(())
+    Ok(objects)
 }

@@ -36,6 +36,7 @@ fn each_fault_is_named() {
         (SKEXGEN.replace("line,6,12", "arc,6,12,30,12"), "in line"),
         (format!("{SKEXGEN} line,1,1 <curve_end>"), "does not end"),
         (TEXT2CAD.replace("Mid Point", "Middle"), "unknown field `Middle`"),
+        (format!("{{\"parts\": [{}0]}}", "{},".repeat(limits::FOREIGN_OBJECTS)), "JSON objects"),
         (format!("{{\"x\": {}", "[".repeat(100_000)), "nests more than"),
     ];
     for (file, cause) in cases {
