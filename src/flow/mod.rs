@@ -2,6 +2,8 @@
 
 pub mod condition;
 mod draw;
+mod exact;
+pub mod pose;
 mod sampler;
 pub mod tokens;
 
@@ -9,6 +11,7 @@ use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 
 pub use condition::Condition;
+pub use exact::fit;
 pub use sampler::{Sampler, Variants};
 
 use crate::runtime::{Bundle, Graph, Runtime, Value};
@@ -86,12 +89,12 @@ impl Flow {
         &self,
         targets: &Targets,
         count: usize,
-        _seed: u64,
-        _sampler: &Sampler,
-        _control: Control,
+        seed: u64,
+        sampler: &Sampler,
+        control: Control,
     ) -> Result<Vec<Outcome>> {
         check(targets, count)?;
-        Err(Error::Refused("fitting to exact targets is not built yet".into()))
+        exact::generate(self, targets, count, seed, sampler, control)
     }
 }
 

@@ -155,6 +155,11 @@ fn decode_loop(curves: &[Row], level_size: f64) -> Result<Option<Loop>> {
 /// Fails with [`Error::Limit`] past the format's counts. Positions and depths a little out of range are clamped, as in
 /// the published vectors, so decode the rows to learn what they hold.
 pub fn encode(part: &Part, scale: f64) -> Result<Vec<Row>> {
+    encode_with_loops(part, scale, MAX_LOOPS)
+}
+
+/// As [`encode`], with another limit on the loops in a face. DeepCAD's own leaves no room for a six-bolt flange.
+pub fn encode_with_loops(part: &Part, scale: f64, most_loops: usize) -> Result<Vec<Row>> {
     let within = |count: usize, limit: usize, what: &str| {
         let too_large = || Error::Limit(format!("a DeepCAD vector holds {limit} {what}, and this part needs {count}"));
         if count <= limit { Ok(()) } else { Err(too_large()) }
@@ -166,7 +171,7 @@ pub fn encode(part: &Part, scale: f64) -> Result<Vec<Row>> {
             within(step.faces.len(), 1, "face in an intersection")?;
         }
         for face in &step.faces {
-            within(face.holes.len() + 1, MAX_LOOPS, "loops in a face")?;
+            within(face.holes.len() + 1, most_loops, "loops in a face")?;
             within(face.loops().map(Loop::curve_count).max().unwrap_or(0), MAX_LOOP_CURVES, "curves in a loop")?;
             let loops: Vec<_> = outline::scaled_loops(face, scale).into_iter().map(from_leftmost).collect();
             encode_face(step, &loops, scale, &mut rows)?;

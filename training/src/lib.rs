@@ -3,6 +3,7 @@
 pub mod backbone;
 pub mod captions;
 pub mod data;
+pub mod flow;
 mod invocation;
 pub mod nn;
 pub mod vqvae;

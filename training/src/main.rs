@@ -12,6 +12,10 @@ type Stage = fn(&Invocation) -> Result<()>;
 #[rustfmt::skip]
 const STAGES: &[(&str, &str, Stage)] = &[
     // TGBFN
+    ("prepare", "flow", billet_training::flow::prepare),
+    ("train", "flow", billet_training::flow::train_skeleton),
+    ("train", "flow-guidance", billet_training::flow::train_guidance),
+    ("export", "flow", billet_training::flow::export),
 
     // The primitive VQ-VAE
     ("train", "primitives", billet_training::vqvae::train),

@@ -1,0 +1,48 @@
+//! The stages that make TGBFN's skeleton and guidance networks.
+
+mod augment;
+mod examples;
+mod export;
+mod networks;
+mod prepare;
+mod procedural;
+mod train;
+
+#[cfg(test)]
+mod tests;
+
+use billet::flow::Settings;
+use serde::Deserialize;
+
+pub use export::export;
+pub use prepare::prepare;
+pub use train::{train_guidance, train_skeleton};
+
+use crate::nn::Schedule;
+use crate::nn::onnx::Weights;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Recipe {
+    flow: Settings,
+    data: prepare::Mix,
+    skeleton: Training,
+    guidance: Training,
+}
+
+/// One network's sizes, and how it is trained and stored.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Training {
+    size: networks::Size,
+    weights: Weights,
+    batch: i64,
+    /// The share of tokens that are made wrong before noise is added, which teaches the skeleton network to mend the
+    /// clashes that come of drawing many tokens in one step.
+    #[serde(default)]
+    corruption: f64,
+    /// Trains the skeleton network on the published squared error, in place of cross-entropy.
+    #[serde(default)]
+    squared_error: bool,
+    schedule: Schedule,
+}

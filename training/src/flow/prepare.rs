@@ -1,0 +1,92 @@
+//! Builds the training set: real parts, variations of them, and generated parts, all labelled by Billet's geometry.
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use anyhow::Result;
+use billet::flow::condition::slenderness;
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use super::examples::{self, Example};
+use super::procedural::{self, Dice};
+use super::{Recipe, augment};
+use crate::Invocation;
+use crate::data::{Corpus, Record, Source, distinct};
+
+/// Attempts between looks at the clock.
+const CHUNK: u64 = 10_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mix {
+    seed: u64,
+    /// Attempts at a further example. A few give none, or one that is already there.
+    attempts: u64,
+    /// Stops early after this long.
+    seconds: Option<f64>,
+    /// The shares of attempts that vary a real part, and that generate one in a pose that is not upright.
+    varied: f64,
+    placed: f64,
+}
+
+/// The distinct real parts that fit the tokens, as the paper's data set would hold them. CADFusion's are too coarse.
+pub fn real_examples(records: &[Record]) -> Vec<Example> {
+    let records = distinct(records.iter().filter(|record| record.source != Source::CadFusion));
+    records.into_par_iter().filter_map(Example::of_record).collect()
+}
+
+pub fn prepare(invocation: &Invocation) -> Result<()> {
+    let start = Instant::now();
+    let mix = invocation.recipe::<Recipe>()?.data;
+    let corpus = Corpus::load(invocation.data_folder()?)?;
+    let mut examples = real_examples(&corpus.training);
+    log::info!("{} distinct real parts fit the tokens", examples.len());
+    let sources = distinct(&corpus.training);
+    for first in (0..mix.attempts).step_by(CHUNK as usize) {
+        let end = (first + CHUNK).min(mix.attempts);
+        examples.par_extend((first..end).into_par_iter().filter_map(|index| mix.attempt(&sources, index)));
+        let is_late = mix.seconds.is_some_and(|seconds| start.elapsed().as_secs_f64() > seconds);
+        if is_late || (10 * first / mix.attempts < 10 * end / mix.attempts) {
+            log::info!("{end} attempts, {:.0} s", start.elapsed().as_secs_f64());
+        }
+        if is_late {
+            break;
+        }
+    }
+    // A variation can land on a test part, as plain boxes do.
+    let mut seen: HashSet<_> = real_examples(&corpus.test).iter().map(|example| example.tokens).collect();
+    examples.retain(|example| seen.insert(example.tokens));
+
+    let upright = examples.iter().filter(|example| example.upright);
+    let mut slender: Vec<_> = upright.map(|example| slenderness(example.area, example.volume)).collect();
+    slender.sort_by(f64::total_cmp);
+    let quantiles =
+        [0.001, 0.01, 0.1, 0.5, 0.9, 0.99].map(|share| slender.get((share * slender.len() as f64) as usize));
+    let quantiles: Vec<_> = quantiles.into_iter().flatten().collect();
+    log::info!(
+        "{} examples, {} upright; slenderness at 0.1, 1, 10, 50, 90 and 99%: {quantiles:.2?}",
+        examples.len(),
+        slender.len()
+    );
+    examples::save(&examples, &invocation.run_folder()?)
+}
+
+impl Mix {
+    fn attempt(&self, sources: &[&Record], index: u64) -> Option<Example> {
+        let dice = &mut Dice::new(self.seed, index);
+        let ticket = dice.between(0.0, 1.0);
+        if ticket < self.varied && !sources.is_empty() {
+            return (0..20).find_map(|_| {
+                let part = augment::varied(&dice.pick(sources).part, dice)?;
+                // Nearly half of the real parts are boxes and cylinders.
+                let is_plain = part.steps.len() == 1 && part.curve_count() != 2 && part.curve_count() <= 4;
+                if is_plain && dice.chance(0.7) { None } else { Example::of_part(part, false) }
+            });
+        }
+        let upright = ticket >= self.varied + self.placed;
+        procedural::part(dice, |dice, part| {
+            Example::of_part(if upright { augment::upright(&part)? } else { augment::placed(&part, dice)? }, upright)
+        })
+    }
+}
