@@ -88,7 +88,14 @@ impl Runtime {
         let cuda = on(Device::Cuda, "the CUDA provider started");
         match cuda.try_cuda() {
             Ok(()) => Ok(cuda),
-            Err(reason) if options.device == Device::Auto => Ok(on(Device::Cpu, &reason)),
+            Err(reason) if options.device == Device::Auto => {
+                // Whoever installed the CUDA build expects it to work.
+                log::log!(
+                    if library.has_cuda() { log::Level::Warn } else { log::Level::Debug },
+                    "using the CPU, as {reason}"
+                );
+                Ok(on(Device::Cpu, &reason))
+            }
             Err(reason) => Err(Error::Runtime(format!("CUDA cannot be used: {reason}"))),
         }
     }

@@ -5,8 +5,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use billet::language::backbone::PromptEncoder;
+use billet::language::primitives;
 use billet::language::prompt::Piece;
 use billet::language::vocabulary::{self, Meaning, Token, WORDS};
+use billet::runtime::Bundle;
 use rayon::prelude::*;
 use tch::{Kind, Tensor};
 
@@ -31,8 +33,9 @@ pub fn prepare(invocation: &Invocation) -> Result<()> {
     adapt(&recipe.backbone, &texts, codebook, &folder)?.save(&folder.join(PREPARED_FILE))
 }
 
-fn codebook(_invocation: &Invocation) -> Result<Tensor> {
-    anyhow::bail!("the bundle has no VQ-VAE")
+fn codebook(invocation: &Invocation) -> Result<Tensor> {
+    let vqvae: primitives::Settings = Bundle::open(&invocation.models)?.json(primitives::SETTINGS_FILE)?;
+    Ok(Tensor::from_slice(&vqvae.codebook).f_view([-1, vqvae.code_size as i64])?)
 }
 
 /// The text of many training prompts, the same number from each source so that a rare source's words are found too.
