@@ -37,7 +37,12 @@ impl Value {
 }
 
 fn failure(error: ort::Error) -> Error {
-    Error::Runtime(error.to_string())
+    Error::Runtime(cause(&error))
+}
+
+/// ONNX Runtime's message, without the place in its own source that may precede it.
+fn cause(error: &ort::Error) -> String {
+    error.to_string().rsplit(" : FAIL : ").next().unwrap_or_default().trim().to_owned()
 }
 
 /// An output to compute, by name, and where to leave it.
@@ -59,14 +64,15 @@ pub struct Graph {
 impl Graph {
     pub(super) fn new(runtime: &Runtime, name: &str, model: &[u8]) -> Result<Self> {
         let session = open_session(runtime, model).map_err(|error| {
-            Error::Runtime(format!("ONNX Runtime {} cannot load {name}: {error}", runtime.version()))
+            Error::Runtime(format!("ONNX Runtime {} cannot load {name}: {}", runtime.version(), cause(&error)))
         })?;
         Ok(Self { session: Mutex::new(session), name: name.into(), device: runtime.device })
     }
 
     /// Returns the outputs in the order asked for.
     pub fn run(&self, inputs: &[(&str, &Value)], outputs: &[Output]) -> Result<Vec<Value>> {
-        self.run_bound(inputs, outputs).map_err(|error| Error::Runtime(format!("{} failed: {error}", self.name)))
+        self.run_bound(inputs, outputs)
+            .map_err(|error| Error::Runtime(format!("{} failed: {}", self.name, cause(&error))))
     }
 
     fn run_bound(&self, inputs: &[(&str, &Value)], outputs: &[Output]) -> ort::Result<Vec<Value>> {

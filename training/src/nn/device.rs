@@ -32,7 +32,8 @@ fn cpu_has_bf16() -> bool {
 /// Copies a batch to the device without waiting for the work already queued there, as `to_device` would.
 pub fn upload(tensor: &Tensor, device: Device) -> Tensor {
     if device.is_cuda() {
-        tensor.pin_memory(device).to_device_(device, tensor.kind(), true, false)
+        // The public `pin_memory` prints a warning on every call.
+        tensor.internal_pin_memory(device).to_device_(device, tensor.kind(), true, false)
     } else {
         tensor.shallow_clone()
     }

@@ -3,6 +3,9 @@
 mod node;
 pub mod proto;
 
+#[cfg(test)]
+mod cuda_kernels;
+
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
