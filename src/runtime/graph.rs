@@ -100,8 +100,8 @@ fn open_session(runtime: &Runtime, model: &[u8]) -> ort::Result<Session> {
         .with_log_level(LogLevel::Warning)?
         .with_optimization_level(GraphOptimizationLevel::Level2)?
         .with_intra_threads(runtime.threads)?
-        // Workers spin between the operators of a run, and sleep as soon as it ends.
-        .with_config_entry("session.force_spinning_stop", "1")?
+        // Workers that spin while they wait make a run twice as slow whenever the host has work for the same cores.
+        .with_intra_op_spinning(false)?
         // Weights stay out of the arena, which would keep their memory after they are repacked.
         .with_device_allocated_initializers()?
         // A plan is kept for every set of input shapes, so memory would grow with use.
