@@ -2,6 +2,7 @@
 
 pub mod automaton;
 pub mod backbone;
+pub mod described;
 pub mod grammar;
 pub mod primitives;
 pub mod program;
