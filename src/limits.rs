@@ -20,3 +20,7 @@ pub const PROMPT_TOKENS: usize = 1_024;
 pub const CANDIDATES: usize = 256;
 /// Pixels along either side of a picture.
 pub const PICTURE_SIDE: u32 = 8_192;
+/// Work that one geometry call may do, in units of about one test of a curve against a box: some seconds.
+pub const GEOMETRY_WORK: usize = 400_000_000;
+/// Triangles in a mesh.
+pub const TRIANGLES: usize = 8_000_000;

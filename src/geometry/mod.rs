@@ -1,17 +1,37 @@
 //! What solid a part describes: its validity, measures, topology and mesh.
+//!
+//! Measures never come from a mesh. A part whose steps share an axis is one [`stack`]; any other is measured over its
+//! [`surface`]. Both rest on the [`arrangement`] of exact lines and arcs in a plane.
 
+mod arrangement;
+mod boxes;
+mod budget;
+mod column;
+mod curve;
+mod drive;
 mod mesh;
+mod model;
+mod sets;
 mod shape;
-mod solid;
+mod stack;
+mod surface;
+mod tally;
+#[cfg(test)]
+mod tests;
 mod validity;
 
+pub use drive::set_dimensions;
 pub use mesh::Mesh;
 pub use shape::Shape;
-pub use validity::validate;
 
 use glam::DVec3;
 
-use crate::{Error, Part, Result};
+use self::boxes::BoxTree;
+use self::budget::Budget;
+use self::mesh::{Mesher, Quality};
+use self::model::Model;
+use self::stack::{Columns, Stack};
+use crate::{Part, Result};
 
 /// A solid's size and place, in millimetres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,73 +54,90 @@ pub struct Inspection {
     pub idle_steps: Vec<usize>,
 }
 
+/// Checks the limits, the dimensions, and each plane, span and sketch, but not whether anything is left of the solid.
+pub fn validate(part: &Part) -> Result<()> {
+    validity::check_each_face(&Model::new(part)?, &Budget::full())
+}
+
 /// Validates a part and measures it.
 pub fn measure(part: &Part) -> Result<Measures> {
-    Ok(mesh(part)?.measures())
+    Ok(Solid::new(&Model::new(part)?)?.measures)
 }
 
 /// Validates a part, measures it and finds its topology.
 pub fn inspect(part: &Part) -> Result<Inspection> {
-    validate(part)?;
-    let (mesh, idle_steps) = solid::build(part, 128)?;
-    let (bodies, through_holes) = mesh.topology();
-    Ok(Inspection { measures: mesh.measures(), bodies, through_holes, idle_steps })
+    let model = Model::new(part)?;
+    let mut solid = Solid::new(&model)?;
+    let (measures, idle_steps) = (solid.measures, std::mem::take(&mut solid.idle_steps));
+    let (bodies, through_holes) = match solid.exact_topology() {
+        Some(topology) => topology,
+        None => solid.mesher()?.topology()?,
+    };
+    Ok(Inspection { measures, bodies, through_holes, idle_steps })
 }
 
 /// A watertight mesh within 0.02 mm, and 0.1% in area and volume, of the true solid.
 pub fn mesh(part: &Part) -> Result<Mesh> {
-    validate(part)?;
-    Ok(solid::build(part, 128)?.0)
+    Solid::new(&Model::new(part)?)?.mesher()?.mesh(Quality::FINE)
 }
 
-/// A light, closed mesh for previews and metrics.
+/// A light, watertight mesh for previews and metrics, as a rule within 2% in area and volume.
 pub fn mesh_coarse(part: &Part) -> Result<Mesh> {
-    validate(part)?;
-    Ok(solid::build(part, 32)?.0)
+    Solid::new(&Model::new(part)?)?.mesher()?.mesh(Quality::COARSE)
 }
 
 /// Descriptors by which to tell one kind of part from another.
 pub fn shape(part: &Part) -> Result<Shape> {
-    Ok(Shape::of(part, &mesh_coarse(part)?))
+    let model = Model::new(part)?;
+    let mesh = Solid::new(&model)?.mesher()?.in_model_space(Quality::COARSE)?;
+    Ok(Shape::of(&model, &mesh, mesh.topology().1))
 }
 
-/// A copy of the part with named dimensions changed, if that leaves a valid solid of the same character.
-pub fn set_dimensions(part: &Part, values: &[(impl AsRef<str>, f64)]) -> Result<Part> {
-    let before = inspect(part)?;
-    let mut driven = part.clone();
-    for (name, value) in values {
-        let name = name.as_ref();
-        if !value.is_finite() {
-            return Err(Error::Argument(format!("dimension \"{name}\" must be a finite number, not {value}")));
+/// A model that is known to be a valid solid.
+struct Solid<'a> {
+    model: &'a Model,
+    measures: Measures,
+    idle_steps: Vec<usize>,
+    stack: Option<(Stack<'a>, Columns)>,
+}
+
+impl<'a> Solid<'a> {
+    fn new(model: &'a Model) -> Result<Self> {
+        let budget = Budget::full();
+        let (tally, stack) = if model.axes.len() == 1 && !is_tower(model, &budget)? {
+            let stack = Stack::new(&model.prisms, model.tolerance, &budget)?;
+            validity::check_faces(&model.prisms, &stack.arrangement, model.tolerance)?;
+            let (tally, columns) = stack.tally(model);
+            (tally, Some((stack, columns)))
+        } else {
+            validity::check_each_face(model, &budget)?;
+            (surface::tally(model, &budget)?, None)
+        };
+        Ok(Self { model, measures: tally.measures(model)?, idle_steps: tally.idle_steps(), stack })
+    }
+
+    fn exact_topology(&self) -> Option<(usize, usize)> {
+        self.stack.as_ref().map(|(stack, columns)| stack.topology(columns))
+    }
+
+    fn mesher(self) -> Result<Mesher<'a>> {
+        Mesher::new(self.model, self.measures, self.stack.map(|(stack, _)| stack))
+    }
+}
+
+/// Whether many more prisms overlap seen along their axis than do in space, so that one arrangement would be wasteful.
+fn is_tower(model: &Model, budget: &Budget) -> Result<bool> {
+    if model.recipe.operations.len() <= 16 {
+        return Ok(false);
+    }
+    let overlaps = |flatten: bool| -> Result<usize> {
+        let boxes = model.prisms.iter().map(|prism| if flatten { prism.outline.bounds } else { model.bounds(prism) });
+        let (tree, mut count) = (BoxTree::new(boxes.clone()), 0);
+        // A sample keeps this linear even where everything overlaps.
+        for bounds in boxes.step_by(model.prisms.len().div_ceil(16)) {
+            budget.spend(tree.search(&bounds, |_| count += 1))?;
         }
-        driven.drive(name, *value)?;
-    }
-    let refuse = |why: String| {
-        let settings: Vec<_> = values.iter().map(|(name, value)| format!("{} = {value}", name.as_ref())).collect();
-        Err(Error::InvalidPart(format!("with {}, {why}", settings.join(" and "))))
+        Ok(count)
     };
-    for (index, (old, new)) in part.steps.iter().zip(&driven.steps).enumerate() {
-        let turned = |(old, new): (crate::part::Edge, crate::part::Edge)| old.start != old.end && new.start == new.end;
-        let inverted = old.loops().zip(new.loops()).any(|(old, new)| {
-            old.signed_area().signum() != new.signed_area().signum() || old.edges().zip(new.edges()).any(turned)
-        });
-        if inverted {
-            return refuse(format!("a loop of step {} turns inside out", index + 1));
-        }
-    }
-    let after = match inspect(&driven) {
-        Err(Error::InvalidPart(why)) => return refuse(why),
-        other => other?,
-    };
-    if let Some(step) = after.idle_steps.iter().find(|step| !before.idle_steps.contains(step)) {
-        return refuse(format!("step {} no longer changes the part", step + 1));
-    }
-    if after.bodies != before.bodies {
-        return refuse(format!("the number of bodies goes from {} to {}", before.bodies, after.bodies));
-    }
-    if after.through_holes != before.through_holes {
-        let (old, new) = (before.through_holes, after.through_holes);
-        return refuse(format!("the number of through holes goes from {old} to {new}"));
-    }
-    Ok(driven)
+    Ok(overlaps(true)? > 4 * overlaps(false)?)
 }

@@ -61,6 +61,17 @@ impl Step {
         slots
     }
 
+    pub fn has_slot(&self, slot: Slot) -> bool {
+        let ring = |face: usize, ring: usize| self.faces.get(face).and_then(|face| face.loops().nth(ring));
+        match slot {
+            Slot::Span(end) => end < 2,
+            Slot::Radius(face, index) => matches!(ring(face, index), Some(Loop::Circle { .. })),
+            Slot::X(face, index, vertex) | Slot::Y(face, index, vertex) => {
+                ring(face, index).is_some_and(|ring| vertex < ring.curve_count())
+            }
+        }
+    }
+
     pub fn slot_mut(&mut self, slot: Slot) -> Option<&mut f64> {
         let (face, ring) = match slot {
             Slot::Span(end) => return self.span.get_mut(end),

@@ -249,7 +249,7 @@ impl Edge {
     }
 
     /// Whether the ray from `point` towards +x crosses the edge an odd number of times.
-    fn crosses_ray_oddly(&self, point: DVec2) -> bool {
+    pub fn crosses_ray_oddly(&self, point: DVec2) -> bool {
         let chord = self.end - self.start;
         // A point on the chord is taken to lie a little to its +x side, or else +y, in both tests below.
         let side = [chord.perp_dot(point - self.start), -chord.y, chord.x].into_iter().find(|side| *side != 0.0);
