@@ -6,6 +6,7 @@
 mod arrangement;
 mod boxes;
 mod budget;
+mod cancel;
 mod column;
 mod curve;
 mod drive;
@@ -20,6 +21,7 @@ mod tally;
 mod tests;
 mod validity;
 
+pub use cancel::cancellable;
 pub use drive::set_dimensions;
 pub use mesh::Mesh;
 pub use shape::Shape;

@@ -54,7 +54,8 @@ pub fn combine(
 
 fn apply(body: &Manifold, tool: &Manifold, operation: OpType, budget: &Budget) -> Result<Manifold> {
     budget.spend(TRIANGLE_WORK * (body.num_tri() + tool.num_tri()))?;
-    Ok(body.boolean(tool, operation))
+    let result = body.boolean_with_token(tool, operation, budget.token.as_ref());
+    budget.spend(0).map(|()| result)
 }
 
 /// Halving keeps each triangle out of all but a few booleans.
