@@ -1,5 +1,6 @@
 //! Editable, dimensionally exact CAD parts from a target area and volume, from words, or by editing a part with words.
 
+mod capi;
 pub mod control;
 pub mod engine;
 pub mod error;
