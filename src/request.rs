@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::{Part, Targets};
+use crate::{Error, Part, Result, Targets, limits};
 
 /// One job, with the figures that its results must have.
 #[derive(Clone, Debug)]
@@ -28,6 +28,15 @@ pub enum Job {
 impl Request {
     pub fn new(job: Job) -> Self {
         Self { job, targets: Targets::default(), count: 1, seed: 0 }
+    }
+
+    /// Refuses a count or targets that no job can meet.
+    pub fn check(&self) -> Result<()> {
+        match self.count {
+            0 => Err(Error::Argument("the count must be at least 1".into())),
+            1..=limits::CANDIDATES => self.targets.check(),
+            count => Err(Error::Limit(format!("{count} parts are past the limit of {}", limits::CANDIDATES))),
+        }
     }
 
     pub fn generate(targets: Targets) -> Self {

@@ -72,6 +72,11 @@ impl Instruction {
         self.arguments.iter().map(|(word, _)| *word).find(|word| word.role() == Role::Shape)
     }
 
+    /// Whether the step makes or changes a feature.
+    pub fn works(&self) -> bool {
+        (Word::Body..=Word::Scale).contains(&self.head)
+    }
+
     /// Whether the step is one of the paper's described shapes, not a feature.
     pub fn is_described(&self) -> bool {
         matches!(self.head, Word::Shape | Word::Redraw | Word::Drop)

@@ -3,6 +3,9 @@
 use super::quantity::{Form, Lexed, Quantity, Unit};
 use super::vocabulary::{self, Token};
 
+/// Steps of a part that a prompt can number.
+pub const MOST_STEPS: usize = vocabulary::LITERALS - 1;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Piece {
     Text(String),
@@ -20,7 +23,7 @@ pub fn for_text(request: &Lexed) -> Vec<Piece> {
 /// The prompt for an edit. `part` holds the VQ-VAE codes of each step, or is `None` if it is too large to encode.
 pub fn for_edit(part: Option<&[Vec<u16>]>, request: &Lexed) -> Vec<Piece> {
     let mut pieces = vec![Piece::Cad(vocabulary::EDIT)];
-    match part.filter(|steps| steps.len() < vocabulary::LITERALS) {
+    match part.filter(|steps| steps.len() <= MOST_STEPS) {
         Some(steps) => {
             for (index, codes) in steps.iter().enumerate() {
                 pieces.push(Piece::Cad(vocabulary::literal(index + 1)));

@@ -24,12 +24,15 @@ pub struct Reading<'a> {
     quantities: &'a [Quantity],
     /// Millimetres in a bare number.
     bare_mm: f64,
+    /// For changes with no amount, where targets decide it: the factor on each key.
+    factors: &'a [(Word, f64)],
     pub report: Report,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(request: &'a Lexed, program: &Program) -> Self {
-        let mut reading = Self { quantities: &request.quantities, bare_mm: 1.0, report: Report::default() };
+        let mut reading =
+            Self { quantities: &request.quantities, bare_mm: 1.0, factors: &[], report: Report::default() };
         let sizing = program.steps.iter().filter(|step| !step.has(Word::Times));
         let lengths: Vec<_> = sizing
             .flat_map(|step| &step.arguments)
@@ -59,6 +62,10 @@ impl<'a> Reading<'a> {
             reading.assume(format!("numbers with no unit are in {unit}"));
         }
         reading
+    }
+
+    pub fn with_factors(self, factors: &'a [(Word, f64)]) -> Self {
+        Self { factors, ..self }
     }
 
     pub fn quantity(&self, value: Value) -> Quantity {
@@ -125,7 +132,10 @@ impl<'a> Reading<'a> {
         let relative = step.has(Word::More) || step.has(Word::Less);
         let is_length = key.role() == Role::Length;
         let is_share = quantity.is_incidental() && quantity.number < 1.0 && key != Word::Factor;
-        let new = if value == Value::Literal(0) {
+        let fitted = self.factors.iter().find(|(open, _)| *open == key && value == Value::Literal(0));
+        let new = if let Some((_, factor)) = fitted {
+            old * factor
+        } else if value == Value::Literal(0) {
             if !relative {
                 return Err(Error::Refused(format!("the request does not say what the {} should be", key.prose())));
             }

@@ -141,7 +141,7 @@ words! {
     Count: Count "count", Grid "grid", Along "along", Across "across";
     Length: Pitch "pitch", PitchAlong "pitch_along", PitchAcross "pitch_across", Span "span", Pcd "pcd",
         PcdRadius "pcd_radius", EachSide "each_side", Inset "inset", InsetEnd "inset_end", InsetSide "inset_side",
-        FromEnd "from_end", FromFarEnd "from_far_end", FromSide "from_side", FromLeft "from_left",
+        FromEnd "from_end", FromTip "from_tip", FromHeel "from_heel", FromFarEnd "from_far_end", FromSide "from_side", FromLeft "from_left",
         FromRight "from_right", FromFront "from_front", FromBack "from_back", FromTop "from_top",
         FromBottom "from_bottom", Offset "offset", OffsetAcross "offset_across", Left "left", Right "right",
         Forward "forward", Backward "backward", Up "up", Down "down", Inward "inward", Outward "outward";

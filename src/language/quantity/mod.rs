@@ -80,6 +80,12 @@ impl Quantity {
     pub fn is_incidental(&self) -> bool {
         self.form == Form::Words && self.unit.is_none()
     }
+
+    /// Whether this is a length, or a bare number that is unlikely to be a count.
+    pub fn may_be_size(&self) -> bool {
+        let could_count = self.prefix.is_none() && self.number.fract() == 0.0 && self.number <= 12.0;
+        self.unit_mm().is_some() || self.unit.is_none() && !could_count
+    }
 }
 
 /// Refuses a request that is empty or past a limit.
@@ -117,6 +123,7 @@ pub fn find(text: &str) -> Vec<Quantity> {
         {
             (quantity.unit, quantity.range.end) = (Some(unit), end);
         }
+        words::add_article_unit(text, &mut quantity);
         words::add_trailing_half(text, &mut quantity);
         resume = quantity.range.end;
         match quantities.last_mut() {

@@ -17,12 +17,13 @@ const AFTER_PREPOSITION: [&str; 38] = [
 pub fn unit(text: &str, start: usize) -> Option<(Unit, usize)> {
     let rest = &text[start..];
     let spelled = rest.strip_prefix([' ', '-']).unwrap_or(rest);
+    let stands_apart = rest.len() > spelled.len();
     let ends =
         spelled.char_indices().skip(1).map(|(end, _)| end).chain([spelled.len()]).take_while(|end| *end <= LONGEST);
     let found = ends.filter_map(|end| {
         let (spelling, after) = spelled.split_at(end);
-        (ends_word(spelling, after) && !is_impostor(&text[..start], spelling, after)).then_some(())?;
-        Some((lookup(spelling, after, rest.len() > spelled.len())?, text.len() - after.len()))
+        (ends_word(spelling, after) && !is_impostor(&text[..start], spelling, after, stands_apart)).then_some(())?;
+        Some((lookup(spelling, after, stands_apart)?, text.len() - after.len()))
     });
     found.last()
 }
@@ -39,12 +40,17 @@ fn next_word(after: &str) -> &str {
     after.trim_start_matches(' ').split(|character: char| !character.is_alphabetic()).next().unwrap_or_default()
 }
 
-fn is_impostor(before: &str, spelling: &str, after: &str) -> bool {
+fn is_impostor(before: &str, spelling: &str, after: &str, stands_apart: bool) -> bool {
     let number = before.rsplit(|character: char| !character.is_ascii_digit() && character != '.').next();
     let next = next_word(after);
     match spelling {
         // In "20 L x 10 W" it is the length.
         "l" => !["volume", "holds", "capacity"].iter().any(|word| before.contains(word)),
+        // In "four M3 holes" it is a screw, and only "0.5 m3" or "2m3" a volume.
+        "m2" | "m3" => {
+            !before.ends_with(|last: char| last.is_ascii_digit())
+                || stands_apart && !number.is_some_and(|number| number.contains('.'))
+        }
         // In "55 upright, 45 foot" it is a bracket's.
         "foot" => number.and_then(|number| number.parse().ok()).is_some_and(|number: f64| number > 10.0),
         // "4 in x 3 in" is inches, and "4 in x" a direction.

@@ -20,6 +20,8 @@ fn reads_sizes_as_people_type_them() {
         (".25\" and dia.5", &[6.35, 5.0]),
         ("Ø8 R3 4xM5", &[8.0, 3.0, 4.0, 5.0]),
         ("4 M5 holes, 2 m long", &[4.0, 5.0, 2000.0]),
+        ("an M3 hole, four M2.5 holes and 2 M3 holes", &[3.0, 4.0, 2.5, 2.0, 3.0]),
+        ("3/4 of an inch", &[19.05]),
         ("70/40/10", &[70.0, 40.0, 10.0]),
         ("at 10,20,30 or (5,15)", &[10.0, 20.0, 30.0, 5.0, 15.0]),
         ("10 in from the edge, 20 in diameter, 2 in long", &[10.0, 20.0, 50.8]),

@@ -169,6 +169,17 @@ fn is_bracket_foot(text: &str) -> bool {
     })
 }
 
+/// Extends "3/4" over a following "of an inch".
+pub fn add_article_unit(text: &str, quantity: &mut Quantity) {
+    let mut cursor = Cursor { text, at: quantity.range.end };
+    if quantity.unit.is_none()
+        && quantity.number < 1.0
+        && let Some(unit) = cursor.article_unit()
+    {
+        (quantity.unit, quantity.range.end) = (Some(unit), cursor.at);
+    }
+}
+
 /// Extends "an inch" over a following "and a half".
 pub fn add_trailing_half(text: &str, quantity: &mut Quantity) {
     let mut cursor = Cursor { text, at: quantity.range.end };
