@@ -6,6 +6,7 @@ pub mod data;
 pub mod flow;
 mod invocation;
 pub mod nn;
+pub mod shapes;
 pub mod vqvae;
 
 pub use invocation::Invocation;

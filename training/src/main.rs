@@ -20,6 +20,10 @@ const STAGES: &[(&str, &str, Stage)] = &[
     // The primitive VQ-VAE
     ("train", "primitives", billet_training::vqvae::train),
     ("export", "primitives", billet_training::vqvae::export),
+    ("evaluate", "primitives", billet_training::shapes::evaluate_primitives),
+
+    // Described shapes
+    ("evaluate", "captions", billet_training::shapes::show_captions),
 
     // The language backbone
     ("prepare", "language", billet_training::backbone::prepare),

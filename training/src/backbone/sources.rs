@@ -14,6 +14,9 @@ const SOURCES: &[(&str, Opener)] = &[
     // Dimensioned parts and edits
 
     // Described parts and edits
+    ("described", crate::captions::described),
+    ("captioned", crate::captions::captioned),
+    ("redrawn", crate::captions::redrawn),
 ];
 
 pub fn open(portions: &BTreeMap<String, Portion>, invocation: &Invocation) -> Result<Mixture> {

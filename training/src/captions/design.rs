@@ -7,9 +7,10 @@ use billet::part::{Face, Loop, Operation, Plane, Step};
 use billet::{Part, geometry};
 use glam::{DMat3, DVec2, DVec3};
 
-use super::additions::{Addition, addition, holes, hollow, scatter};
+use super::additions::{Addition, addition, holes, hollow};
 use super::dice::Dice;
-use super::outlines::{box_of, circle, named, outline, placed, rectangle, small_outline};
+use super::objects::object;
+use super::outlines::{box_of, outline, placed, small_outline};
 
 /// A part whose steps lie on the three planes through the origin.
 #[derive(Clone, Debug)]
@@ -87,7 +88,7 @@ impl Design {
 
     /// A random design. It may still be invalid: see [`Design::drawing`].
     pub fn random(dice: &mut Dice) -> Self {
-        if dice.chance(0.04) {
+        if dice.chance(0.07) {
             return object(dice);
         }
         let outline = outline(dice);
@@ -168,94 +169,4 @@ impl Design {
             faces.push(copy);
         }
     }
-}
-
-/// Something that people know by name.
-fn object(dice: &mut Dice) -> Design {
-    let disc = |diameter: f64| Loop::Circle { centre: DVec2::ZERO, radius: diameter / 2.0 };
-    let hexagon = || {
-        named(
-            Loop::polygon((0..6).map(|corner| DVec2::from_angle(f64::from(corner) * std::f64::consts::FRAC_PI_3))),
-            None,
-        )
-        .ring
-    };
-    let (thin, narrow, long) = (dice.between(0.06, 0.16), dice.between(0.3, 0.55), dice.ratio(0.5, 2.5));
-    let top = if dice.chance(0.4) {
-        circle().ring
-    } else {
-        Loop::rectangle(DVec2::ZERO, DVec2::new(1.0, dice.pick(&[1.0, 0.7, 0.55])))
-    };
-    let size = box_of(&top).1;
-    let corners = |post: &Loop, inset: f64| -> Vec<Face> {
-        let spots = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(DVec2::from);
-        spots.map(|spot| placed(post, DVec2::ONE, spot * (size / 2.0 - inset)).into()).to_vec()
-    };
-    let (add, cut) = (Operation::Add, Operation::Cut);
-    let one = |ring: Loop| vec![Face::from(ring)];
-    let (steps, likeness): (Vec<(Operation, [f64; 2], Vec<Face>)>, _) = match dice.below(9) {
-        0 | 1 => {
-            let round = top.curve_count() == 1;
-            let post =
-                if round || dice.chance(0.3) { disc(0.1) } else { Loop::rectangle(DVec2::ZERO, DVec2::splat(0.1)) };
-            let legs = corners(&post, if round { 0.23 } else { dice.pick(&[0.05, 0.1]) });
-            (
-                vec![(add, [0.0, thin / 2.0], one(top)), (add, [-narrow - 0.15, 0.0], legs)],
-                "(table|table|four-legged table|stool)",
-            )
-        }
-        2 => (
-            vec![
-                (add, [0.0, thin], one(disc(1.0))),
-                (add, [thin, thin + long], one(disc(narrow))),
-                (add, [thin + long, 2.0 * thin + long], one(disc(1.0))),
-            ],
-            "(spool|bobbin|reel|dumbbell)",
-        ),
-        3 => (
-            vec![(add, [0.0, narrow], one(hexagon())), (add, [-long - 1.0, 0.0], one(disc(0.52)))],
-            "(bolt|hex bolt|bolt without threads)",
-        ),
-        4 => (vec![(add, [0.0, narrow], vec![Face { boundary: hexagon(), holes: vec![disc(0.5)] }])], "(nut|hex nut)"),
-        5 => (
-            vec![(add, [0.0, 2.0 * thin], one(disc(1.0))), (add, [-long - 0.5, 0.0], one(disc(narrow)))],
-            "(mushroom|rivet|nail|thumbtack|headed pin)",
-        ),
-        6 => {
-            let height = dice.between(0.5, 1.4);
-            (
-                vec![(add, [0.0, height], one(disc(1.0))), (cut, [thin, height], one(disc(1.0 - thin)))],
-                "(cup|pot|beaker|bucket)",
-            )
-        }
-        7 => {
-            let tier = |level: f64| {
-                (
-                    add,
-                    [level, level + 1.0].map(|end| end * 1.6 * thin),
-                    one(placed(&top, DVec2::splat(1.0 - 0.3 * level), DVec2::ZERO)),
-                )
-            };
-            (
-                [0.0, 1.0, 2.0].map(tier).to_vec(),
-                if top.curve_count() == 1 {
-                    "(tiered cake|stepped cone|stepped pulley)"
-                } else {
-                    "(stepped pyramid|ziggurat|tiered podium)"
-                },
-            )
-        }
-        _ => {
-            let brick = Face::from(rectangle(dice).ring);
-            let studs = scatter(dice, &brick, &circle(), 0.1)
-                .filter(|studs| studs.len() > 1)
-                .unwrap_or_else(|| vec![disc(0.1)]);
-            (
-                vec![(add, [0.0, 0.3], vec![brick]), (add, [0.3, 0.37], studs.into_iter().map(Face::from).collect())],
-                "(toy brick|building brick|studded brick)",
-            )
-        }
-    };
-    let steps = steps.into_iter().map(|(operation, span, faces)| Step::new(operation, Plane::XY, span, faces));
-    Design { part: Part::new(steps.collect()), names: Vec::new(), likeness: Some(likeness) }
 }

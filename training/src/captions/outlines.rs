@@ -94,11 +94,11 @@ fn posed(dice: &mut Dice, ring: Loop, name: Option<&'static str>) -> Outline {
 }
 
 /// Each corner is x, y and the bulge of the edge that leaves it.
-fn path(corners: &[[f64; 3]]) -> Loop {
+pub fn path(corners: &[[f64; 3]]) -> Loop {
     Loop::Path(corners.iter().map(|&[x, y, bulge]| Vertex::new(x, y, bulge)).collect())
 }
 
-fn polygon(corners: &[[f64; 2]]) -> Loop {
+pub fn polygon(corners: &[[f64; 2]]) -> Loop {
     Loop::polygon(corners.iter().map(|&corner| DVec2::from(corner)))
 }
 

@@ -67,6 +67,14 @@ impl Corpus {
         Ok(Self::separate(records, &held_out_ids))
     }
 
+    /// Whether a part from SkexGen text has the geometry of a test row.
+    pub fn is_held_out(&self, part: &Part) -> bool {
+        billet::geometry::measure(part).is_ok_and(|measures| {
+            let fingerprint = Fingerprint::new(Source::CadFusion, part, &measures);
+            self.test.iter().any(|record| record.fingerprint.matches(&fingerprint))
+        })
+    }
+
     fn separate(records: Vec<Record>, held_out_ids: &HashSet<String>) -> Self {
         let (offered, held_out): (Vec<_>, Vec<_>) =
             records.into_iter().partition(|record| record.split == Split::Train);

@@ -13,7 +13,7 @@ use crate::nn::{Figures, MASKED, Ops, Progress, Task};
 /// Steps for which a code may go unused before it is moved.
 const PATIENCE: u64 = 40;
 /// The share of a run after which codes stay where they are.
-const SETTLED: f64 = 0.8;
+const SETTLED: f64 = 0.9;
 
 /// The weight of each term.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -23,6 +23,9 @@ pub struct Loss {
     pub cross_entropy: f64,
     /// Beside the codebook's own term, whose weight is one.
     pub commitment: f64,
+    /// The share of a run for which the decoder sees the encoder's own vectors. Quantising from the start collapses
+    /// them onto a few codes.
+    pub unquantised: f64,
 }
 
 pub struct Objective<'a> {
@@ -43,13 +46,14 @@ pub struct Pass {
     pub logits: Tensor,
 }
 
-pub fn pass(network: &Network, batch: &Batch) -> Pass {
+/// `rounding` is how far each vector moves to its code, from 0 to 1.
+pub fn pass(network: &Network, batch: &Batch, rounding: f64) -> Pass {
     let [features, padding, masks] = &batch.passages;
     let latents = unit_rows(&network.encode(features, padding, masks).flatten(0, 1).picked(0, &batch.primitives));
     let codebook = unit_rows(&network.codebook);
     let codes = latents.detach().matmul(&codebook.detach().tr()).argmax(-1, false);
     let quantised = codebook.picked(0, &codes);
-    let straight_through = &latents + (&quantised - &latents).detach();
+    let straight_through = &latents + (&quantised - &latents).detach() * rounding;
     let length = batch.features.size()[1];
     let causal = Tensor::full([1, 1, length, length], f64::from(MASKED), (Kind::Float, latents.device())).triu(1);
     let (logits, _) = network.decode(&batch.features, &batch.window, &straight_through, &[], Some(&causal));
@@ -88,10 +92,11 @@ impl Task for Objective<'_> {
     fn loss(&mut self, progress: Progress) -> Result<Tensor> {
         let index = progress.step as usize % self.batches.len();
         if progress.step.is_multiple_of(PATIENCE) && progress.fraction < SETTLED {
-            self.move_idle_codes(&tch::no_grad(|| pass(self.network, &self.batches[index])));
+            self.move_idle_codes(&tch::no_grad(|| pass(self.network, &self.batches[index], 1.0)));
         }
         let batch = &self.batches[index];
-        let Pass { latents, codes, quantised, logits } = pass(self.network, batch);
+        let rounding = f64::from(progress.fraction >= self.weights.unquantised);
+        let Pass { latents, codes, quantised, logits } = pass(self.network, batch, rounding);
         let _ = self.used.index_fill_(0, &codes, 1.0);
         let [tokens, strides] = logits.pieces(1, [TOKENS as i64, STRIDES as i64]);
         let entropy = |logits: &Tensor, targets| {
@@ -102,13 +107,13 @@ impl Task for Objective<'_> {
             + entropy(&tokens, &batch.tokens) * self.weights.cross_entropy
             + entropy(&strides, &batch.strides)
             + apart(&quantised, &latents)
-            + apart(&latents, &quantised) * self.weights.commitment)
+            + apart(&latents, &quantised) * (rounding * self.weights.commitment))
     }
 
     fn validate(&mut self) -> Result<Figures> {
         let (mut wrong, mut codes) = (Vec::new(), Vec::new());
         for batch in &self.held_out {
-            let pass = pass(self.network, batch);
+            let pass = pass(self.network, batch, 1.0);
             let missed = pass.logits.narrow(1, 0, TOKENS as i64).argmax(1, false).ne_tensor(&batch.tokens);
             wrong.push(
                 (missed.float() * batch.tokens.ne(IGNORED))

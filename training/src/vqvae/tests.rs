@@ -31,7 +31,7 @@ fn the_exported_graphs_agree_with_the_trainer() {
         let mut dice = Dice::new(3);
         let pair = scribble::scribble(&mut dice.0);
         let batch = Batch::new(&[pair.tokens()], pooling, 0.0, &mut dice.0, Device::Cpu);
-        let trained = pass(&network, &batch);
+        let trained = pass(&network, &batch, 1.0);
         let codes = Primitives::load(&runtime, &bundle).unwrap().encode_pairs(&[pair]).unwrap().unwrap().remove(0);
         let mut expected = Vec::<i64>::try_from(&trained.codes).unwrap();
         assert!(codes.iter().all(|code| expected.contains(&i64::from(*code))) && codes[0] == expected[0] as u16);
