@@ -11,7 +11,12 @@ mod train;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
+
+use anyhow::Result;
+use billet::Part;
 use billet::flow::Settings;
+use billet::formats::picture::contact_sheet;
 use serde::Deserialize;
 
 pub use export::export;
@@ -20,6 +25,9 @@ pub use train::{train_guidance, train_skeleton};
 
 use crate::nn::Schedule;
 use crate::nn::onnx::Weights;
+
+/// Parts on a contact sheet.
+const SHOWN: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,4 +53,9 @@ struct Training {
     #[serde(default)]
     squared_error: bool,
     schedule: Schedule,
+}
+
+fn save_sheet(parts: &[Part], path: &Path) -> Result<()> {
+    let sheet = contact_sheet(parts.iter().take(SHOWN), 10, 160)?.to_png()?;
+    crate::nn::bundle::replace(path, |draft| Ok(std::fs::write(draft, sheet)?))
 }

@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use anyhow::Result;
 use billet::flow::condition::slenderness;
+use billet::flow::tokens;
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::examples::{self, Example};
 use super::procedural::{self, Dice};
-use super::{Recipe, augment};
+use super::{Recipe, SHOWN, augment, save_sheet};
 use crate::Invocation;
 use crate::data::{Corpus, Record, Source, distinct};
 
@@ -69,7 +70,10 @@ pub fn prepare(invocation: &Invocation) -> Result<()> {
         examples.len(),
         slender.len()
     );
-    examples::save(&examples, &invocation.run_folder()?)
+    let folder = invocation.run_folder()?;
+    let last = examples.iter().rev().take(SHOWN).map(|example| tokens::decode(&example.tokens));
+    save_sheet(&last.collect::<Result<Vec<_>, _>>()?, &folder.join("examples.png"))?;
+    examples::save(&examples, &folder)
 }
 
 impl Mix {
