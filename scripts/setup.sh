@@ -191,3 +191,22 @@ build_release() {
     place_runtime "$CARGO_TARGET_DIR/release"
     (cd "$ROOT" && cargo build --release --locked "$@" >&2)
 }
+
+# need_conda_packages NAME PACKAGE...: makes the environment .deps/NAME from conda-forge.
+need_conda_packages() {
+    local folder=$DEPS/$1 conda
+    [ -e "$folder/ready" ] && return
+    conda=$(command -v micromamba mamba conda | head -n 1) || true
+    [ -n "$conda" ] || fail "${*:2} comes from conda-forge: install micromamba (https://mamba.readthedocs.io) or conda"
+    say "Installing ${*:2} in $folder"
+    rm -rf "$folder"
+    "$conda" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${@:2}" >&2
+    touch "$folder/ready"
+}
+
+# Puts FreeCAD 1.1's freecad and freecadcmd in the folder $FREECAD_BIN, unless the user has set that to their own.
+need_freecad() {
+    [ -n "${FREECAD_BIN:-}" ] && return
+    need_conda_packages freecad freecad=1.1
+    FREECAD_BIN=$DEPS/freecad/bin
+}

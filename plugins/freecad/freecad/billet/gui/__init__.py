@@ -1,0 +1,1 @@
+"""The commands and their task panel. Nothing outside this folder needs the GUI."""
