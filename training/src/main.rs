@@ -24,6 +24,7 @@ const STAGES: &[(&str, &str, Stage)] = &[
 
     // Described shapes
     ("evaluate", "captions", billet_training::shapes::show_captions),
+    ("evaluate", "shapes", billet_training::shapes::evaluate_shapes),
 
     // The language backbone
     ("prepare", "language", billet_training::backbone::prepare),

@@ -16,9 +16,11 @@ enum Class {
     Trait,
 }
 
+type Entry = (Class, &'static str, &'static str);
+
 /// A class, the term, and the beginnings of the words that say it. A closing `.` asks for the whole word.
 #[rustfmt::skip]
-const LEXICON: &[(Class, &str, &str)] = &[
+const LEXICON: &[Entry] = &[
     (Class::Form, "half-round", "semi half-cyl half-round half-circ half-ring"),
     (Class::Form, "round", "circular round. cylindrical concentric"),
     (Class::Form, "rectangular", "rectangular square"),
@@ -56,12 +58,12 @@ const LEXICON: &[(Class, &str, &str)] = &[
     (Class::Trait, "sloped", "slant slop inclined"),
     (Class::Trait, "hollow", "hollow frame. frames. ring. rings. tube pipe washer annul torus toroid sleeve"),
     (Class::Trait, "apart", "image picture separate."),
-    (Class::Thing, "hole", "hole through-hole bore. perforation opening window void"),
-    (Class::Thing, "cut", "notch groove cutout cut-out cut. cuts. incision indentation slot recess depression pocket cavity channel"),
-    (Class::Thing, "tab", "protrusion projection bulge bump extension tab. tabs. prong boss"),
+    (Class::Thing, "hole", "hole through-hole bore. bores. perforation opening window void"),
+    (Class::Thing, "cut", "notch groove cutout cut-out cut. cuts. removed missing incision indentation slot recess depression pocket cavity channel"),
+    (Class::Thing, "tab", "protrusion projection bulge platform bump extension tab. tabs. prong boss"),
     (Class::Thing, "round", "cylinder disc. discs. disk ring. rings. tube pipe washer annulus torus rod. rods. shaft sleeve"),
     (Class::Thing, "rectangular", "cube cuboid rectangle"),
-    (Class::Thing, "", "prism. prisms. plate block sheet panel slab bar. bars. beam column frame. frames. base. bracket post. posts. pillar strip piece"),
+    (Class::Thing, "", "prism. prisms. plate block sheet panel slab bar. bars. beam column box. container body. frame. frames. base. bracket post. posts. pillar strip piece"),
     (Class::Detail, "thin", "thin. flat. flattened plate sheet panel disc. disk. washer"),
     (Class::Detail, "long", "long. elongated slender rod. bar. beam pipe tube strip"),
     (Class::Detail, "tall", "tall. column"),
@@ -101,7 +103,7 @@ fn hash(value: impl Hash) -> u64 {
 
 /// The entries of the lexicon that a word says.
 fn entries(word: &str) -> impl Iterator<Item = (Class, &'static str)> {
-    static STEMS: std::sync::LazyLock<Vec<Vec<(Class, &str, &str)>>> = std::sync::LazyLock::new(|| {
+    static STEMS: std::sync::LazyLock<Vec<Vec<Entry>>> = std::sync::LazyLock::new(|| {
         let stems =
             || LEXICON.iter().flat_map(|&(class, term, stems)| stems.split(' ').map(move |stem| (class, term, stem)));
         (0..=u8::MAX).map(|initial| stems().filter(|entry| entry.2.as_bytes()[0] == initial).collect()).collect()
@@ -112,7 +114,12 @@ fn entries(word: &str) -> impl Iterator<Item = (Class, &'static str)> {
 
 impl Concepts {
     pub fn of(caption: &str) -> Self {
-        let lower = caption.to_lowercase();
+        // The data often has no space before a number.
+        let mut lower = caption.to_lowercase();
+        let is_glued =
+            |at: &usize| lower.as_bytes()[at - 1].is_ascii_alphabetic() && lower.as_bytes()[*at].is_ascii_digit();
+        let glued: Vec<usize> = (1..lower.len()).rev().filter(is_glued).collect();
+        glued.into_iter().for_each(|at| lower.insert(at, ' '));
         let (mut terms, mut body, mut holes) = (Vec::new(), None, 0);
         // What has been said since the last article or number.
         let (mut count, mut form) = (None, "");

@@ -47,13 +47,16 @@ pub fn body<'a>(dice: &mut Dice, survey: &'a Survey) -> (String, Vec<&'a Feature
     let is_bite = |feature: &&Feature| matches!(feature.kind, Kind::Bite(_));
     let bitten = survey.features.iter().filter(is_bite).count();
     let square = (survey.size.x / survey.size.y).ln().abs() < 0.06;
+    // An outline that nearly fills its box is seen as a rectangle with notches, not as a letter.
+    let by_name = |name: &str| match survey.fullness {
+        _ if name.contains("agonal") || name.contains("round") => 0.3,
+        ..0.6 => 0.9,
+        ..0.8 => 0.5,
+        _ if name.contains("trapez") => 0.7,
+        _ => 0.08,
+    };
     let (adjective, tell_bites) = match (survey.name, survey.core) {
-        (Some(name), _)
-            if bitten == 0
-                || dice.chance(if name.contains("agonal") || name.contains("round") { 0.25 } else { 0.65 }) =>
-        {
-            (name, false)
-        }
+        (Some(name), _) if bitten == 0 || dice.chance(by_name(name)) => (name, false),
         (_, Some(core)) if bitten <= 4 => (if core == RECTANGULAR && square { SQUARE } else { core }, true),
         (name, _) => (name.unwrap_or(IRREGULAR), false),
     };
@@ -159,7 +162,7 @@ fn retold<'a>(dice: &mut Dice, survey: &'a Survey, features: &mut Vec<&'a Featur
     let name = survey.name?;
     let flat = survey.size.z < 0.13 * survey.size.truncate().max_element();
     let told = match ASSEMBLED.iter().find(|entry| name.starts_with(entry.0)) {
-        Some((_, count, letter)) if dice.chance(0.35) => {
+        Some((_, count, letter)) if survey.fullness < 0.75 && dice.chance(0.4) => {
             let blocks = format!(
                 "{} rectangular (prisms|prisms|prisms|blocks|plates|sections)",
                 if flat { "(flat|thin)" } else { "" }

@@ -66,7 +66,7 @@ impl Design {
     pub fn drawing(&self) -> Option<Vec<Pair>> {
         let frame = Frame::around(&self.part);
         let pairs = frame.draw(&self.part);
-        geometry::validate(&Part::new(pairs.iter().map(|pair| frame.step(pair)).collect())).is_ok().then_some(pairs)
+        sound(&frame, &pairs, pairs.len() > 1).then_some(pairs)
     }
 
     pub fn add(&mut self, Addition { step, name }: Addition) {
@@ -168,5 +168,15 @@ impl Design {
             copy.loops_mut().for_each(|ring| *ring = placed(ring, scale, spot));
             faces.push(copy);
         }
+    }
+}
+
+/// Whether the pairs draw valid sketches and, if `solid` asks for that slower check, a solid that each of them changes.
+pub fn sound(frame: &Frame, pairs: &[Pair], solid: bool) -> bool {
+    let part = Part::new(pairs.iter().map(|pair| frame.step(pair)).collect());
+    if solid {
+        geometry::inspect(&part).is_ok_and(|found| found.idle_steps.is_empty())
+    } else {
+        geometry::validate(&part).is_ok()
     }
 }

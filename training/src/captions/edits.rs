@@ -1,13 +1,13 @@
 //! Edit pairs, made by adding, removing and changing a design's features, with instructions in CAD-Editor's manner.
 
+use billet::Part;
 use billet::language::primitives::{Change, Frame, Pair};
 use billet::part::{Face, Loop, Operation, Step, Vertex};
-use billet::{Part, geometry};
 use glam::{DVec2, DVec3};
 
 use super::additions::{addition, fits, holes, main_face};
 use super::describe::body;
-use super::design::Design;
+use super::design::{Design, sound};
 use super::dice::Dice;
 use super::forms::{BiteKind, CAPSULE, RECTANGULAR, ROUND, SEMICIRCULAR, SQUARE, anticlockwise};
 use super::outlines::{bite, box_of, placed, small_outline};
@@ -20,43 +20,58 @@ use crate::backbone::Split;
 type Frames = [&'static str; 2];
 
 const ADD: Frames = [
-    "(Add|Add|Add|Attach|Place|Put|Create|Insert|Include|Introduce|Append) $1 $@|(Add|Attach) $1 $@ (to|on) $2|(Give it|It needs|It should have|I want|I need) $1 $@|Extend $2 with $1 $@",
+    "(Add|Add|Add|Attach|Place|Put|Create|Insert|Include|Introduce|Append) $1 $@|(Add|Attach) $1 $@ (to|on) $2|(Give it|It needs|It should have|I want|I need) $1 $@|Extend $2 with $1 $@|\
+        (Stick|Mount|Join|Fix|Weld|Build|Draw|Model) $1 $@|(I'd like|I would like|We need|It is supposed to have|It must have|The part needs) $1 $@|(Equip|Supplement|Complete) $2 with $1 $@|There (should|must|needs to) be $1 $@|$1 (should|must) be added $@|$2 (needs|lacks|is lacking|gets) $1 $@",
     "Fit the part with $1 $@|There ought to be $1 $@|$1 is missing $@",
 ];
 const CUT: Frames = [
-    "(Add|Add|Cut|Cut out|Create|Make|Carve|Insert|Introduce|Put|Machine|Drill) $1 $@|(Add|Cut|Create|Make) $1 $@ (in|into) $2|(Give it|It needs|It should have|I want|I need) $1 $@",
+    "(Add|Add|Cut|Cut out|Create|Make|Carve|Insert|Introduce|Put|Machine|Drill) $1 $@|(Add|Cut|Create|Make) $1 $@ (in|into) $2|(Give it|It needs|It should have|I want|I need) $1 $@|\
+        (Bore|Punch|Mill|Sink|Place|Include|Subtract) $1 $@|(I'd like|I would like|We need|It must have|The part needs) $1 $@|(Equip|Pierce) $2 with $1 $@|There (should|must|needs to) be $1 $@|$1 (should|must) be (added|cut) $@|$2 (needs|lacks|is lacking|gets) $1 $@",
     "Open up $1 $@|There ought to be $1 $@|Provide $2 with $1 $@",
 ];
 const REMOVE: Frames = [
-    "(Remove|Remove|Remove|Delete|Eliminate|Get rid of|Take off|Take away|Drop|Erase|Omit|Lose) $1|(Remove|Delete) $1 from $2|(I don't want|I do not need|Without|No more) $1|$1 (should go|can go|must be removed)",
+    "(Remove|Remove|Remove|Delete|Eliminate|Get rid of|Take off|Take away|Drop|Erase|Omit|Lose) $1|(Remove|Delete) $1 from $2|(I don't want|I do not need|Without|No more) $1|$1 (should go|can go|must be removed)|\
+        (Take out|Strip off|Throw away|Throw out|Scrap|Ditch|Dispose of|Dispense with|Exclude|Suppress|Forget|Skip|Clear away|Abolish) $1|(Take|Get|Pull) $1 (off|out|away)|(Make it|Redo it|The same but) without $1|$1 (is not needed|has to go|is unwanted)",
     "Do away with $1|Discard $1|Leave $1 out",
 ];
-const FILL: Frames = ["(Fill|Fill in|Close|Plug|Seal|Close up) $1", "Block up $1|Patch over $1"];
+const FILL: Frames = [
+    "(Fill|Fill in|Close|Plug|Seal|Close up) $1|\
+        (Fill up|Cover|Cover over|Stop up|Seal off|Cap|Mend|Shut) $1|Make it solid in place of $1",
+    "Block up $1|Patch over $1",
+];
 const KEEP: Frames = [
     "(Keep|Leave|Retain) only $1|Remove $2, (leaving|keeping) (only|just|) $1|(Remove|Delete) $2",
     "Discard $2, so that $1 remains",
 ];
 const REPLACE: Frames = [
-    "(Replace|Replace|Swap|Substitute) $1 with $2|(Change|Turn|Convert|Transform|Reshape) $1 (into|to) $2|(Use|I want) $2 (instead of|in place of) $1",
+    "(Replace|Replace|Swap|Substitute) $1 with $2|(Change|Turn|Convert|Transform|Reshape) $1 (into|to) $2|(Use|I want) $2 (instead of|in place of) $1|\
+        (Switch|Trade|Swap out|Swap) $1 (for|to) $2|$1 (should|must|needs to) (be|turn into) $2|(Remake|Redraw|Redo) $1 as $2|Make $1 into $2",
     "Exchange $1 for $2|$1 is to become $2",
 ];
 const GROW: Frames = [
-    "(Enlarge|Widen|Expand|Scale up|Broaden) $1|Increase the (size|width) of $1|Make $1 (larger|wider|broader)",
+    "(Enlarge|Widen|Expand|Scale up|Broaden) $1|Increase the (size|width) of $1|Make $1 (larger|wider|broader)|\
+        (Fatten|Thicken|Open out|Blow up|Size up|Bulk up) $1|$1 (should|must|needs to) be (larger|wider|bigger)|(I want|I need|Have|Get) $1 (larger|bigger|wider)|$1 is too (small|narrow)",
     "Let $1 be larger|Grow $1",
 ];
 const SHRINK: Frames = [
-    "(Shrink|Narrow|Scale down) $1|(Reduce|Decrease) the (size|width) of $1|Make $1 (smaller|narrower|slimmer)",
+    "(Shrink|Narrow|Scale down) $1|(Reduce|Decrease) the (size|width) of $1|Make $1 (smaller|narrower|slimmer)|\
+        (Contract|Thin|Thin out|Downsize|Size down) $1|$1 (should|must|needs to) be (smaller|narrower|slimmer)|(I want|I need|Have|Get) $1 (smaller|narrower|slimmer)|$1 is too (big|large|wide)",
     "Let $1 be smaller|Slim down $1",
 ];
 const RAISE: Frames = [
-    "(Extend|Lengthen|Elongate|Heighten) $1|Increase the (height|height|length) of $1|Make $1 (taller|longer|higher)",
+    "(Extend|Lengthen|Elongate|Heighten) $1|Increase the (height|height|length) of $1|Make $1 (taller|longer|higher)|\
+        (Raise|Prolong|Build up) $1|(Pull|Draw) $1 out|$1 (should|must|needs to) be (taller|longer|higher)|(I want|I need|Have|Get) $1 (taller|longer)|$1 is too (short|low)",
     "Let $1 be taller|Stretch $1 out",
 ];
 const LOWER: Frames = [
-    "(Shorten|Flatten|Trim) $1|(Reduce|Decrease) the (height|height|length) of $1|Make $1 (shorter|lower|flatter)",
+    "(Shorten|Flatten|Trim) $1|(Reduce|Decrease) the (height|height|length) of $1|Make $1 (shorter|lower|flatter)|\
+        (Lower|Squash|Trim down|Cut back) $1|(Push|Take) $1 down|$1 (should|must|needs to) be (shorter|lower|flatter)|(I want|I need|Have|Get) $1 (shorter|lower)|$1 is too (tall|long|high)",
     "Let $1 be shorter|Cut $1 down",
 ];
-const MOVE: Frames = ["(Move|Shift|Relocate|Reposition|Slide) $1 (to|towards) the $@", "Bring $1 over to the $@"];
+const MOVE: Frames = [
+    "(Move|Shift|Relocate|Reposition|Slide|Push|Drag|Take) $1 (across|||) (to|towards) the $@|$1 (should|must) be (at|nearer) the $@",
+    "Bring $1 over to the $@",
+];
 
 pub struct Edit {
     pub instruction: String,
@@ -75,7 +90,8 @@ impl Edit {
     pub fn changes(&self, before: &Part) -> Option<Vec<Change<Pair>>> {
         let frame = Frame::around(before);
         let (old, new) = (frame.draw(before), frame.draw(&self.part()));
-        geometry::validate(&Part::new(new.iter().map(|pair| frame.step(pair)).collect())).ok()?;
+        let adds_a_step = self.steps.len() > before.steps.len();
+        sound(&frame, &new, adds_a_step).then_some(())?;
         let (mut new, mut changes) = (new.into_iter(), Vec::new());
         for (index, step) in self.steps.iter().enumerate() {
             changes.extend(match step.as_ref().and_then(|_| new.next()) {
@@ -121,7 +137,9 @@ pub fn edit(dice: &mut Dice, design: &Design, split: Split) -> Option<Edit> {
         (8.0, Editor::shift),
     ];
     let sentence = editor.dice.weighted(&makers)(&mut editor)?;
-    let mut instruction = editor.dice.write(&format!("(|||||||||||Please|Now|Can you) {sentence}(.|.|)"));
+    let mut instruction = editor.dice.write(&format!(
+        "(||||||||||||Now,|OK,|Next,) {sentence}(.|.|.|.|.||||, please|, and leave the rest as it is.)"
+    ));
     editor.steps.iter().flatten().next().filter(|first| first.operation == Operation::Add)?;
     if let Some(first) = instruction.get_mut(..1) {
         first.make_ascii_uppercase();
@@ -164,6 +182,12 @@ impl<'a> Editor<'a> {
             (solid && self.survey.name == Some(feature.adjective)).then_some(self.survey.size.x * self.survey.size.y),
         );
         let (name, place) = (inflect(&noun(self.dice, feature), count), place(self.dice, feature));
+        let name = match feature.adjective {
+            _ if !solid || feature.hollow || self.dice.chance(0.6) => name,
+            ROUND => inflect("cylinder~", count),
+            SQUARE | RECTANGULAR => inflect("(block~|block~|rectangular prism~|box^|cuboid~)", count),
+            adjective => inflect(&format!("{adjective} (prism~|block~|part~)"), count),
+        };
         let rank = match rivals.iter().filter(|area| **area < feature.area()).count() {
             _ if rivals.is_empty() => super::phrases::size_word(feature),
             0 => {

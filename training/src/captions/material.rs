@@ -18,13 +18,13 @@ use super::merge::merged;
 use crate::data::{Corpus, Record};
 
 /// Generated parts among which a caption looks for its own.
-const POOL: usize = 90_000;
+const POOL: usize = 120_000;
 /// How often each real part joins them, each time in other words.
-const TELLINGS: usize = 8;
+const TELLINGS: usize = 6;
 /// How many of those with its outline and number of holes it looks at, and how many it keeps.
 const LOOKED_AT: usize = 15_000;
 const MATCHES: usize = 10;
-const LEAST_LIKENESS: f32 = 0.6;
+const LEAST_FIT: f32 = 0.55;
 /// The share of its words that a caption may have in common with a held-out one.
 const MOST_OVERLAP: f64 = 0.85;
 
@@ -94,37 +94,50 @@ impl Material {
 
     /// For each caption that some parts of the pool fit well, their indices.
     fn matches(&self, captions: Vec<String>) -> Vec<(String, Vec<usize>)> {
-        let told = |index: usize| {
-            let own = self.pooled_real(index).and_then(|real| real.caption.clone()).filter(|_| index % TELLINGS < 2);
-            let words =
-                own.unwrap_or_else(|| caption(&mut Dice::new(!index as u64), &self.pooled(index), Voice::Annotator));
-            (Concepts::of(&words), index)
-        };
         let size = if captions.is_empty() { 0 } else { TELLINGS * self.training.len() + POOL };
-        let mut pool: Vec<_> = (0..size).into_par_iter().map(told).collect();
+        let mut pool: Vec<_> = (0..size).into_par_iter().filter_map(|index| self.told(index)).collect();
         pool.shuffle(&mut Dice::new(0).0);
-        let mut by_key: HashMap<u64, Vec<(Concepts, usize)>> = HashMap::new();
-        pool.into_iter().for_each(|entry| by_key.entry(entry.0.key).or_default().push(entry));
+        let mut by_key: HashMap<u64, Vec<Told>> = HashMap::new();
+        pool.into_iter().for_each(|told| by_key.entry(told.gists[0].key).or_default().push(told));
         let best = |(number, caption): (usize, String)| {
             let wanted = Concepts::of(&caption);
             let alike = by_key.get(&wanted.key).filter(|_| !wanted.is_vague())?;
             let start = number * 7919 % (alike.len().saturating_sub(LOOKED_AT) + 1);
             let scored =
-                alike[start..].iter().take(LOOKED_AT).map(|(concepts, index)| (wanted.likeness(concepts), *index));
-            let mut scored: Vec<_> = scored.filter(|(likeness, _)| *likeness >= LEAST_LIKENESS).collect();
+                alike[start..].iter().take(LOOKED_AT).filter_map(|told| Some((told.fit(&wanted)?, told.index)));
+            let mut scored: Vec<_> = scored.collect();
             scored.sort_by(|a, b| b.0.total_cmp(&a.0));
             let top = scored.first()?.0;
-            Some((
-                caption,
-                scored
-                    .iter()
-                    .take(MATCHES)
-                    .filter(|(likeness, _)| *likeness > top - 0.1)
-                    .map(|(_, index)| *index)
-                    .collect(),
-            ))
+            let near = scored.iter().take(MATCHES).filter(|(fit, _)| *fit > top - 0.08);
+            Some((caption, near.map(|(_, index)| *index).collect()))
         };
         captions.into_par_iter().enumerate().filter_map(best).collect()
+    }
+
+    /// `None` if the part's two captions disagree on its outline or holes, and so cannot be trusted.
+    fn told(&self, index: usize) -> Option<Told> {
+        let (design, mut dice) = (self.pooled(index), Dice::new(!index as u64));
+        let own = self.pooled_real(index).and_then(|real| real.caption.clone());
+        let gists = [own, None]
+            .map(|words| Concepts::of(&words.unwrap_or_else(|| caption(&mut dice, &design, Voice::Annotator))));
+        let intricacy = 0.003 * design.part.curve_count() as f32 + 0.03 * (design.part.steps.len() - 1) as f32;
+        (gists[0].key == gists[1].key).then_some(Told { index, gists, intricacy })
+    }
+}
+
+/// A part of the pool, with the gist of two captions of it.
+struct Told {
+    index: usize,
+    gists: [Concepts; 2],
+    /// Counts against it, since a gist misses more of an intricate part.
+    intricacy: f32,
+}
+
+impl Told {
+    /// `None` if it fits badly.
+    fn fit(&self, wanted: &Concepts) -> Option<f32> {
+        let first = Some(wanted.likeness(&self.gists[0])).filter(|first| *first > LEAST_FIT)?;
+        Some(first.midpoint(wanted.likeness(&self.gists[1])) - self.intricacy).filter(|fit| *fit > LEAST_FIT)
     }
 }
 

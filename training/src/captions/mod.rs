@@ -18,6 +18,8 @@ mod outlines;
 mod phrases;
 mod sources;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 pub use describe::{Voice, caption};
 pub use design::Design;

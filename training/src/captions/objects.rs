@@ -13,9 +13,10 @@ use super::outlines::{box_of, circle, path, placed, polygon, rectangle};
 
 /// The steps, and a template for the name.
 type Object = (Vec<Step>, &'static str);
+type Maker = fn(&mut Dice) -> Object;
 
 pub fn object(dice: &mut Dice) -> Design {
-    let makers: [(f64, fn(&mut Dice) -> Object); 14] = [
+    let makers: [(f64, Maker); 14] = [
         (3.0, flange),
         (2.0, table),
         (5.0, turned),

@@ -308,7 +308,7 @@ fn quadrilateral(dice: &mut Dice) -> Outline {
 fn regular(dice: &mut Dice) -> Outline {
     let count = dice.weighted(&[(6.0, 6), (1.6, 5), (1.6, 8), (0.4, 7), (0.3, 10), (0.3, 12), (0.8, 4)]);
     let ring = repeated(&[[1.0, 0.0, 0.0]], count);
-    let flat = count % 2 == 0 && count != 4 && (count != 6 || dice.chance(0.6));
+    let flat = count.is_multiple_of(2) && count != 4 && (count != 6 || dice.chance(0.6));
     named(if flat { turned(ring, PI / count as f64) } else { ring }, None)
 }
 

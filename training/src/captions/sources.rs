@@ -115,16 +115,16 @@ pub fn random_codes(primitives: &Primitives, rng: &mut Rng) -> Option<Vec<Vec<Co
 /// The changes from one part to another whose steps are not matched up.
 pub fn differences(before: &Part, after: &Part) -> Vec<Change<Pair>> {
     let frame = Frame::around(before);
-    let (old, mut new) = (frame.draw(before), std::collections::VecDeque::from(frame.draw(after)));
+    let (old, mut new) = (frame.draw(before), frame.draw(after).into_iter().peekable());
     let mut changes = Vec::new();
     for (index, pair) in old.iter().enumerate() {
-        match new.pop_front_if(|next| next == pair || !old[index + 1..].contains(next)) {
+        match new.next_if(|next| next == pair || !old[index + 1..].contains(next)) {
             Some(next) if next == *pair => {}
             Some(next) => changes.push(Change::Redraw(index, next)),
             None => changes.push(Change::Drop(index)),
         }
     }
-    changes.extend(new.into_iter().map(Change::Shape));
+    changes.extend(new.map(Change::Shape));
     changes
 }
 

@@ -59,6 +59,8 @@ pub struct Survey {
     pub name: Option<&'static str>,
     /// The plain outline that it is if its bites are told apart.
     pub core: Option<&'static str>,
+    /// The share of its box that the main outline fills.
+    pub fullness: f64,
     pub axis: usize,
     pub size: DVec3,
     pub features: Vec<Feature>,
@@ -96,9 +98,14 @@ impl Survey {
         let given = |step: usize, ring: &Loop| {
             design.names.iter().find(|name| (name.0, name.1) == (step, ring.curve_count())).map(|name| name.2)
         };
-        let bitten = bites(&anticlockwise(&main.boundary)).filter(|_| given(0, &main.boundary).is_none());
+        let name = name_of(&main.boundary);
+        // Nobody sees a hexagon as a rectangle with pointed ends.
+        let is_whole = given(0, &main.boundary).is_some()
+            || name.is_some_and(|name| name.contains("|regular ") || name.contains("triangular"));
+        let bitten = bites(&anticlockwise(&main.boundary)).filter(|_| !is_whole);
         let mut survey = Self {
-            name: given(0, &main.boundary).or_else(|| name_of(&main.boundary)),
+            name: given(0, &main.boundary).or(name),
+            fullness: main.boundary.signed_area().abs() / box_of(&main.boundary).1.element_product(),
             core: bitten.as_ref().map(|(core, _)| *core),
             axis: axis_of(base),
             size: seen_along(&body, axis_of(base)).1,

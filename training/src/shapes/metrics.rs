@@ -22,7 +22,6 @@ pub struct Solid {
     pub placed: Cloud,
     /// Centred, and scaled by its longest side.
     pub centred: Cloud,
-    pub bounds: [DVec3; 2],
     pub through_holes: usize,
 }
 
@@ -32,12 +31,7 @@ impl Solid {
         let cloud = Cloud::on(&mesh, (0..POINTS).map(|_| DVec3::from_array(dice.0.random())));
         let largest = cloud.points().iter().map(|point| point.abs().max_element()).fold(0.0, f32::max);
         let (bounds, through_holes) = (mesh.bounds(), geometry::inspect(part).ok()?.through_holes);
-        Some(Self {
-            placed: cloud.mapped(|point| point / largest),
-            centred: cloud.fitted(bounds),
-            bounds,
-            through_holes,
-        })
+        Some(Self { placed: cloud.mapped(|point| point / largest), centred: cloud.fitted(bounds), through_holes })
     }
 }
 

@@ -10,8 +10,10 @@ use billet::formats::picture::contact_sheet;
 
 const CELL: usize = 160;
 
+pub type Row = (String, Vec<Part>);
+
 /// Writes `NAME.html`, and `NAME.png` with a row of pictures for each row of words.
-pub fn write(folder: &Path, name: &str, rows: &[(String, Vec<Part>)]) -> Result<()> {
+pub fn write(folder: &Path, name: &str, rows: &[Row]) -> Result<()> {
     let columns = rows.first().map_or(1, |(_, parts)| parts.len());
     let picture = contact_sheet(rows.iter().flat_map(|(_, parts)| parts), columns as u32, CELL as u32)?;
     fs::write(folder.join(format!("{name}.png")), picture.to_png()?)?;

@@ -1,0 +1,104 @@
+use billet::Part;
+use billet::geometry;
+use billet::language::primitives::{Change, part_of, revise};
+use billet::part::{Face, Loop, Operation, Plane, Step};
+use glam::DVec2;
+
+use super::concepts::Concepts;
+use super::material::generated;
+use super::sources::differences;
+use super::*;
+use crate::backbone::Split;
+
+fn plate(holes: usize) -> Part {
+    let hole = |index: usize| Loop::Circle { centre: DVec2::new(14.0 * index as f64 - 35.0, 0.0), radius: 4.0 };
+    let face =
+        Face { boundary: Loop::rectangle(DVec2::ZERO, DVec2::new(96.0, 40.0)), holes: (0..holes).map(hole).collect() };
+    Part::new(vec![Step::new(Operation::Add, Plane::XY, [0.0, 6.0], vec![face])])
+}
+
+#[test]
+fn captions_count_the_holes() {
+    let mut dice = Dice::new(0);
+    for (holes, word) in [(2, "two"), (3, "three"), (6, "six")] {
+        let design = Design::from_part(&plate(holes)).unwrap();
+        for voice in [Voice::Annotator, Voice::Brief].repeat(20) {
+            let words = caption(&mut dice, &design, voice).to_lowercase();
+            assert!(words.contains(&format!("{word} ")), "{words}");
+        }
+    }
+}
+
+#[test]
+fn generated_parts_are_mostly_solids_and_seldom_plain_boxes_or_cylinders() {
+    let parts: Vec<Part> = (0..400).filter_map(|seed| part_of(&generated(seed).drawing()?).ok()).collect();
+    let plain = parts.iter().filter(|part| part.steps[0].loops().count() == 1 && [1, 4].contains(&part.curve_count()));
+    assert!(parts.iter().filter(|part| geometry::measure(part).is_ok()).count() > 340);
+    assert!(plain.count() < 80);
+}
+
+#[test]
+fn no_template_leaks_into_the_words() {
+    for seed in 0..1000 {
+        let (design, mut dice) = (generated(seed), Dice::new(seed));
+        let mut all = [Voice::Annotator, Voice::Brief].map(|voice| caption(&mut dice, &design, voice)).to_vec();
+        all.extend(
+            [Split::Training, Split::HeldOut]
+                .into_iter()
+                .filter_map(|split| Some(edit(&mut dice, &design, split)?.instruction)),
+        );
+        assert!(all.iter().all(|words| !words.contains(['(', ')', '|', '~', '^', '$'])), "{all:?}");
+    }
+}
+
+#[test]
+fn an_edits_changes_carry_the_part_to_its_result() {
+    let (mut near, mut count) = (0, 0);
+    for seed in 0..300 {
+        let design = generated(seed);
+        let Some(edit) = edit(&mut Dice::new(seed), &design, Split::Training) else { continue };
+        let (Some(changes), Ok(wanted)) = (edit.changes(&design.part), geometry::measure(&edit.part())) else {
+            continue;
+        };
+        let revised = revise(&design.part, &changes).and_then(|part| geometry::measure(&part));
+        near += usize::from(revised.is_ok_and(|got| (got.volume / wanted.volume - 1.0).abs() < 0.1));
+        count += 1;
+    }
+    assert!(count > 80 && near * 10 > count * 9, "{near} of {count}");
+}
+
+#[test]
+fn unmatched_steps_become_redraws_and_drops() {
+    let whole = Design::from_part(&plate(2)).unwrap().with_holes_cut().part;
+    assert_eq!(differences(&whole, &plate(0)), [Change::Drop(1)]);
+    assert!(matches!(differences(&plate(2), &plate(3))[..], [Change::Redraw(0, _)]));
+}
+
+#[test]
+fn captions_match_on_outline_and_number_of_holes() {
+    let key = |words| Concepts::of(words).key;
+    assert_eq!(key("A flat rectangular plate with12 round holes."), key("a cuboid with twelve circular holes"));
+    assert_ne!(key("a cuboid with two holes"), key("a cuboid with three holes"));
+    assert_ne!(key("a cuboid with two holes"), key("a cylinder with two holes"));
+}
+
+#[test]
+fn the_papers_data_files_are_read_as_arrays_or_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let sequence = billet::formats::skexgen::Model::encode(&plate(2)).to_string();
+    let write = |name: &str, text: String| {
+        std::fs::create_dir(folder.path().join(name)).unwrap();
+        std::fs::write(folder.path().join(name).join("train.json"), text).unwrap();
+    };
+    write(
+        "cadfusion",
+        format!(
+            r#"[{{"serial_num": 3, "description": "a plate", "command_sequence": "{sequence}"}}, {{"serial_num": 4, "description": "a rod"}}]"#
+        ),
+    );
+    write("cad-editor", format!("{{\"original_sequence\": \"{sequence}\", \"edited_sequence\": \"\", \"instruction\": \"go\", \"type\": \"add\"}}\n").repeat(2));
+    let (captions, edits) =
+        (files::captions(folder.path(), "train").unwrap(), files::edit_pairs(folder.path(), "train").unwrap());
+    assert_eq!((captions.len(), edits.len(), &captions[1].command_sequence), (2, 2, &None));
+    assert_eq!(files::part_of(&edits[1].original_sequence).unwrap().curve_count(), 6);
+}
