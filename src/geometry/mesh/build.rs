@@ -15,6 +15,10 @@ use crate::{Error, Result};
 
 /// The work allowed for arranging all the steps along one axis together, and more for each curve.
 const SHARING_WORK: [usize; 2] = [3_000_000, 2_000];
+/// In a part with more arcs than this, all but this many of the largest start with fewer chords.
+const MAJOR_ARCS: usize = 100;
+/// The most chords that refining gives a circle.
+const MOST_PER_TURN: f64 = 16_384.0;
 
 #[derive(Clone, Copy)]
 pub struct Quality {
@@ -90,41 +94,53 @@ impl<'a> Mesher<'a> {
     pub fn in_model_space(&self, quality: Quality) -> Result<Mesh> {
         let reach = self.exact.bounds[0].abs().max(self.exact.bounds[1].abs()).max_element();
         let Quality { per_turn, deviation, errors: [aim, limit] } = quality;
-        let mut fineness = Fineness { per_turn, deviation, shortest: 4.0 * separate::resolution(reach) };
-        // Many circles are mostly small holes, which err little beside the whole.
-        if self.model.prisms.len() > 100 && per_turn > 64.0 {
-            fineness.per_turn = 64.0;
-        }
-        let overlaps = [0.0, 4.0 * self.model.tolerance];
+        let minor_radius = if per_turn > 64.0 { self.minor_radius() } else { 0.0 };
+        let mut fineness = Fineness { per_turn, minor_radius, deviation, shortest: 4.0 * separate::resolution(reach) };
         let mut best: Option<(f64, Mesh)> = None;
         let budget = Budget::full();
-        for _ in 0..6 {
-            let meshes = self.extrude_batches(fineness, &budget)?.unwrap_or_default();
-            for &overlap in &overlaps[..meshes.len().min(2)] {
-                let mesh = match &meshes[..] {
-                    [(_, only)] => Some(only.clone()),
+        let mut setbacks = 0;
+        while setbacks < 3 && fineness.per_turn <= MOST_PER_TURN {
+            let least = |best: &Option<(f64, Mesh)>| best.as_ref().map_or(f64::INFINITY, |best| best.0);
+            let before = least(&best);
+            let mut meshes = self.extrude_batches(fineness, &budget)?.unwrap_or_default();
+            for overlap in [0.0, 4.0 * self.model.tolerance].into_iter().take(meshes.len()) {
+                let mesh = match meshes.len() {
+                    1 => meshes.pop().map(|only| only.1),
                     _ => boolean::combine(meshes.clone(), self.model.tolerance, overlap, &budget)?,
                 };
-                let Some((error, mesh)) = mesh.map(|mesh| (self.error(&mesh), mesh)) else { continue };
+                let Some(([in_area, in_volume], mesh)) = mesh.map(|mesh| (self.errors(&mesh), mesh)) else { continue };
+                let error = in_area.max(in_volume);
                 if error <= aim {
                     return Ok(mesh);
                 }
-                if error < best.as_ref().map_or(f64::INFINITY, |best| best.0) {
+                if error < least(&best) {
                     best = Some((error, mesh));
                 }
+                // Overlap removes films, which show in the area.
+                if in_area < in_volume && setbacks == 0 {
+                    break;
+                }
             }
-            // The error of chords falls with the square of their number.
-            let shortfall = best.as_ref().map_or(1.0, |best| best.0 / aim).sqrt();
-            fineness.per_turn *= if shortfall > 3.0 { 4.0 } else { 2.0 };
+            // The error of chords falls with the square of their number. Any other error does not.
+            setbacks += usize::from(least(&best) >= 0.7 * before);
+            fineness.per_turn *= if best.is_some() && setbacks == 0 && least(&best) > 9.0 * aim { 4.0 } else { 2.0 };
             fineness.shortest /= 4.0;
         }
         let failed = || Error::InvalidPart("the part has faces too nearly coincident to mesh".into());
         best.filter(|best| best.0 <= limit).map(|best| best.1).ok_or_else(failed)
     }
 
-    fn error(&self, mesh: &Mesh) -> f64 {
+    /// Many circles are mostly small holes, which err little beside the whole.
+    fn minor_radius(&self) -> f64 {
+        let curves = self.model.prisms.iter().flat_map(|prism| &prism.outline.curves);
+        let mut radii: Vec<_> = curves.filter(|curve| curve.is_arc()).map(|arc| arc.radius).collect();
+        radii.sort_unstable_by(|a, b| b.total_cmp(a));
+        radii.get(MAJOR_ARCS).map_or(0.0, |radius| 1.001 * radius)
+    }
+
+    fn errors(&self, mesh: &Mesh) -> [f64; 2] {
         let Measures { area, volume, .. } = mesh.measures();
-        (area / self.exact.area - 1.0).abs().max((volume / self.exact.volume - 1.0).abs())
+        [area / self.exact.area, volume / self.exact.volume].map(|ratio| (ratio - 1.0).abs())
     }
 
     fn extrude_batches(&self, fineness: Fineness, budget: &Budget) -> Result<Option<Vec<(Operation, Mesh)>>> {
@@ -140,7 +156,9 @@ impl<'a> Mesher<'a> {
             let recipe = Recipe::new(model.recipe.operations.iter().enumerate().map(operation));
             budget.spend(10 * stack.arrangement.pieces.len())?;
             let columns = stack.columns(&recipe, chosen, |_, _, _| ());
-            let Some(mut mesh) = extrude(&stack.arrangement, &chords[batch.stack], &columns)? else { return Ok(None) };
+            let Some(mut mesh) = extrude(&stack.arrangement, &chords[batch.stack], &columns, budget)? else {
+                return Ok(None);
+            };
             budget.spend(10 * mesh.triangles.len())?;
             mesh.transform(&model.axes[stack.prisms[0].axis]);
             meshes.push((batch.operation, mesh));

@@ -1,47 +1,64 @@
 //! Triangulates the flat ends of extrusions.
 
-use std::collections::HashMap;
-
 use glam::{DVec2, DVec3};
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
+use crate::Result;
+use crate::geometry::budget::Budget;
+
+type Plane = ConstrainedDelaunayTriangulation<Point2<f64>>;
+
 /// Triangulates, anticlockwise, the region to the left of some loops of vertices. Their z is ignored. `None` if the
 /// loops cross.
-pub fn triangulate(loops: &[Vec<u32>], vertices: &[DVec3]) -> Option<Vec<[u32; 3]>> {
+pub fn triangulate(loops: &[Vec<u32>], vertices: &[DVec3], budget: &Budget) -> Result<Option<Vec<[u32; 3]>>> {
     let point = |vertex: u32| vertices[vertex as usize].truncate();
-    let mut triangles = Vec::with_capacity(loops.iter().map(Vec::len).sum());
     if loops.iter().all(|ring| is_convex(ring, point)) {
+        let mut triangles = Vec::with_capacity(loops.iter().map(Vec::len).sum());
         loops.iter().for_each(|ring| halve(ring, &mut triangles));
-        return Some(triangles);
+        return Ok(Some(triangles));
     }
 
-    // Loops that touch share a vertex, which the triangulation must be given once.
-    let (mut distinct, mut places, mut edges) = (Vec::new(), HashMap::new(), Vec::new());
+    // Going from coarse to fine along the loops keeps each insertion local. A bulk load is quadratic on a ring.
+    let chain = loops.concat();
+    let mut plane = Plane::with_capacity(chain.len(), 3 * chain.len(), 2 * chain.len());
+    let mut handles = vec![FixedVertexHandle::from_index(0); chain.len()];
+    let mut names = Vec::with_capacity(chain.len());
+    let strides = (0..=chain.len().ilog2()).rev().map(|level| 1 << level);
+    let finer = strides.flat_map(|stride| (stride..chain.len()).step_by(2 * stride).map(move |at| (at, at - stride)));
+    for (index, near) in std::iter::once((0, 0)).chain(finer) {
+        budget.spend(10)?;
+        // Doubling y is exact, and spares the slow tests that points on one circle need.
+        let at = spade::mitigate_underflow(Point2::from((point(chain[index]) * DVec2::new(1.0, 2.0)).to_array()));
+        let Ok(handle) = plane.insert_with_hint(at, handles[near]) else { return Ok(None) };
+        handles[index] = handle;
+        // Loops that touch share a vertex, but no two vertices may share a place.
+        match names.get(handle.index()) {
+            None => names.push(chain[index]),
+            Some(name) if *name != chain[index] => return Ok(None),
+            Some(_) => {}
+        }
+    }
+    let mut edges = Vec::with_capacity(chain.len());
     for ring in loops {
-        let mut place =
-            |vertex: u32| *places.entry(vertex).or_insert_with(|| (distinct.len(), distinct.push(vertex)).0);
-        let ring: Vec<_> = ring.iter().map(|vertex| place(*vertex)).collect();
+        let ring = &handles[edges.len()..][..ring.len()];
         edges.extend((0..ring.len()).map(|index| [ring[index], ring[(index + 1) % ring.len()]]));
     }
-    let points = distinct.iter().map(|vertex| spade::mitigate_underflow(Point2::from(point(*vertex).to_array())));
-    let mut crossed = false;
-    let plane =
-        ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(points.collect(), edges.clone(), |_| {
-            crossed = true
-        })
-        .ok()?;
-    if crossed || plane.num_vertices() != distinct.len() {
-        return None;
-    }
+    let is_simple = edges.iter().all(|&[from, to]| from != to && plane.try_add_constraint(from, to).len() == 1);
+    Ok(is_simple.then(|| fill(&plane, &edges, &names)).flatten())
+}
+
+/// The triangles that can be reached from the left of some edges. `None` if those enclose nothing.
+fn fill(plane: &Plane, edges: &[[FixedVertexHandle; 2]], names: &[u32]) -> Option<Vec<[u32; 3]>> {
+    let mut triangles = Vec::with_capacity(edges.len());
     let mut filled = vec![false; plane.num_all_faces()];
     let mut pending = Vec::new();
-    for [from, to] in edges.into_iter().map(|edge| edge.map(FixedVertexHandle::from_index)) {
+    for &[from, to] in edges {
         pending.push(plane.get_edge_from_neighbors(from, to)?.face());
         while let Some(face) = pending.pop() {
             let face = face.as_inner()?;
             if !std::mem::replace(&mut filled[face.index()], true) {
-                triangles.push(face.vertices().map(|vertex| distinct[vertex.index()]));
+                triangles.push(face.vertices().map(|vertex| names[vertex.index()]));
                 let open = face.adjacent_edges().into_iter().filter(|edge| !edge.is_constraint_edge());
                 pending.extend(open.map(|edge| edge.rev().face()));
             }

@@ -19,6 +19,8 @@ const HALVINGS: usize = 14;
 pub struct Fineness {
     /// The least number of chords in a circle; a multiple of four.
     pub per_turn: f64,
+    /// Arcs up to this radius get half as many.
+    pub minor_radius: f64,
     /// The farthest that a chord may lie from its arc, in millimetres.
     pub deviation: f64,
     /// The length below which a chord's ends may be hard to tell apart.
@@ -53,6 +55,12 @@ impl Chords {
                 let mut work = 0;
                 let searched = tree.search(&arc.bounds(), |other| {
                     if other == piece || !(earlier[piece] || earlier[other]) {
+                        return;
+                    }
+                    let (apart, radius) = (curves[other].centre.distance(arc.centre), curves[other].radius);
+                    if curves[other].is_arc()
+                        && (apart + radius < inner || (apart - radius).abs() > arc.radius + tolerance)
+                    {
                         return;
                     }
                     let ends = [curves[other].edge.start, curves[other].edge.end];
@@ -90,7 +98,7 @@ impl Chords {
 impl Fineness {
     /// The angle between stops. It only ever halves, so that concentric arcs have stops in line.
     fn step(&self, curve: &Curve) -> f64 {
-        let mut step = TAU / self.per_turn;
+        let mut step = TAU / self.per_turn * if curve.radius <= self.minor_radius { 2.0 } else { 1.0 };
         while step < TAU / 32.0 && curve.radius * step < self.shortest {
             step *= 2.0;
         }

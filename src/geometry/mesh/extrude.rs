@@ -6,6 +6,7 @@ use super::chords::{Chords, check_triangle_count};
 use super::{Mesh, cap, sew};
 use crate::Result;
 use crate::geometry::arrangement::Arrangement;
+use crate::geometry::budget::Budget;
 use crate::geometry::column::{self, Span};
 use crate::geometry::stack::Columns;
 
@@ -19,7 +20,7 @@ struct Rim {
 }
 
 /// The mesh in the frame of the arrangement. `None` if its chords do not close up.
-pub fn extrude(arrangement: &Arrangement, chords: &Chords, columns: &Columns) -> Result<Option<Mesh>> {
+pub fn extrude(arrangement: &Arrangement, chords: &Chords, columns: &Columns, budget: &Budget) -> Result<Option<Mesh>> {
     // Each wall is the side that has the solid on its left, and a span.
     let mut walls: Vec<(usize, Span)> = Vec::new();
     for piece in 0..arrangement.pieces.len() {
@@ -68,8 +69,8 @@ pub fn extrude(arrangement: &Arrangement, chords: &Chords, columns: &Columns) ->
 
     rims.sort_unstable_by(|a, b| a.level.total_cmp(&b.level).then((a.faces_up, a.side).cmp(&(b.faces_up, b.side))));
     for rims in rims.chunk_by(|a, b| (a.level, a.faces_up) == (b.level, b.faces_up)) {
-        let loops = trace_loops(arrangement, rims, |side| corner(side, rims[0].level));
-        let Some(triangles) = loops.and_then(|loops| cap::triangulate(&loops, &mesh.vertices)) else { return Ok(None) };
+        let Some(loops) = trace_loops(arrangement, rims, |side| corner(side, rims[0].level)) else { return Ok(None) };
+        let Some(triangles) = cap::triangulate(&loops, &mesh.vertices, budget)? else { return Ok(None) };
         mesh.triangles
             .extend(triangles.into_iter().map(|[a, b, c]| if rims[0].faces_up { [a, b, c] } else { [a, c, b] }));
     }

@@ -30,7 +30,12 @@ impl Surface<'_> {
                 everywhere.push(Cover { prism: *prism, sides: *sides, span: [0.0, model.size] });
             }
         }
-        if everywhere.iter().any(|cover| cover.outranks(owner)) {
+        join_sides(&mut everywhere);
+        let has_rings = |prism: usize| {
+            let from = section.regions.partition_point(|region| region.0 < prism);
+            section.regions[from..].iter().take_while(|region| region.0 == prism).any(|region| !region.2.is_empty())
+        };
+        if everywhere.iter().any(|cover| cover.outranks(owner) && !has_rings(cover.prism)) {
             return Ok(());
         }
         let to_world = model.to_world * *frame;
@@ -63,13 +68,7 @@ impl Surface<'_> {
             }
             self.budget.spend(10 * covers.len())?;
             covers.sort_by_key(|cover| cover.prism);
-            // A prism that crosses the face may have one region behind it and another in front.
-            covers.dedup_by(|next, kept| {
-                if next.prism == kept.prism {
-                    kept.sides = [0, 1].map(|side| kept.sides[side] || next.sides[side]);
-                }
-                next.prism == kept.prism
-            });
+            join_sides(&mut covers);
             if !covers.iter().any(|cover| cover.outranks(owner)) {
                 let telling = !cell.is_sliver(model.tolerance);
                 bounding[index] = self.add_patch(&covers, frame, cell.area, cell.moment, telling) && telling;
@@ -94,4 +93,14 @@ impl Surface<'_> {
         }
         behind != in_front
     }
+}
+
+/// Leaves one cover for each prism. One that crosses the face may have a region behind it and another in front.
+fn join_sides(covers: &mut Vec<Cover>) {
+    covers.dedup_by(|next, kept| {
+        if next.prism == kept.prism {
+            kept.sides = [0, 1].map(|side| kept.sides[side] || next.sides[side]);
+        }
+        next.prism == kept.prism
+    });
 }

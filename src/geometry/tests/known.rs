@@ -1,9 +1,9 @@
 use std::f64::consts::PI;
 
 use super::*;
-use crate::geometry::{inspect, measure, mesh, set_dimensions, shape, validate};
+use crate::geometry::{cancellable, inspect, measure, mesh, set_dimensions, shape, validate};
 use crate::part::{Dimension, Slot, Tie, Vertex};
-use crate::{Error, limits};
+use crate::{Control, Error, limits};
 
 const XY: Plane = Plane::XY;
 
@@ -80,6 +80,29 @@ fn nearly_coincident_faces_leave_no_film() {
     check(vec![block(), cut(XY, [5.0, 10.0 - 1e-7], rectangle([1e-7, 20.0], [-1e-7, 20.0]))], 2600.0, 6000.0, (1, 0));
     let across = cut(Plane::YZ, [1e-7, 20.0], rectangle([1e-7, 20.0], [5.0, 10.0 - 1e-7]));
     check(vec![block(), across], 2600.0, 6000.0, (1, 0));
+}
+
+#[test]
+fn a_wall_counts_where_an_earlier_one_lies_in_its_plane_but_elsewhere() {
+    let corners = [(0.0, 0.0), (40.0, 0.0), (40.0, 10.0), (20.0, 10.0), (20.0, 20.0), (0.0, 20.0)];
+    let angle = add(XY, [0.0, 10.0], Loop::polygon(corners.map(DVec2::from)));
+    let notch = cut(Plane::YZ, [0.0, 5.0], rectangle([10.0, 20.0], [0.0, 10.0]));
+    check(vec![angle, notch], 2300.0, 5500.0, (1, 0));
+}
+
+#[test]
+fn cancelling_stops_the_work_and_not_only_the_wait() {
+    let part = Part::new(vec![block()]);
+    let (sender, ended) = std::sync::mpsc::channel();
+    let endless = move || {
+        let error = std::iter::repeat_with(|| mesh(&part)).find_map(Result::err);
+        sender.send(error).unwrap();
+        Ok(())
+    };
+    assert!(matches!(cancellable(&Control::new(&|_| false), endless), Err(Error::Cancelled)));
+    assert!(matches!(ended.recv().unwrap(), Some(Error::Cancelled)));
+    let found = cancellable(&Control::default(), || measure(&Part::new(vec![block()])));
+    assert_eq!(found.unwrap().volume, 8000.0);
 }
 
 #[test]
@@ -222,6 +245,11 @@ fn large_parts(count: usize) -> Vec<(&'static str, Part, usize)> {
     let pins = spots().map(|(at, _)| {
         cut(if at % 2.0 == 0.0 { Plane::YZ } else { Plane::XZ }, [-6.0, 6.0], circle(0.0, 3.0 * at + 2.0, 1.0))
     });
+    // Each block is added over the last one's bore, so no step can change places with its neighbour.
+    let chain = spots().map(|(at, _)| match at % 2.0 {
+        0.0 => add(Plane::YZ, [2.0 * at - 1.0, 2.0 * at + 5.0], rectangle([-2.0, 2.0], [0.0, 4.0])),
+        _ => cut(XY, [0.0, 4.0], circle(2.0 * at + 0.8, 0.0, 1.0)),
+    });
     let rod = add(XY, [0.0, 3.0 * count as f64 + 1.0], circle(0.0, 0.0, 5.0));
     vec![
         (
@@ -231,6 +259,7 @@ fn large_parts(count: usize) -> Vec<(&'static str, Part, usize)> {
         ),
         ("drilled across", Part::new(vec![on_edge, holes()]), count),
         ("pocketed", Part::new([plate].into_iter().chain(pockets.skip(1)).collect()), 0),
+        ("chain", Part::new(chain.collect()), count / 2),
         ("shaft", Part::new(shaft.collect()), 0),
         ("twisted", Part::new(twisted.collect()), 0),
         ("pinned", Part::new([rod].into_iter().chain(pins.skip(1)).collect()), count - 1),
@@ -243,25 +272,5 @@ fn large_parts_are_whole() {
         let found = inspect(&part).unwrap();
         assert_eq!((found.bodies, found.through_holes, found.idle_steps.len()), (1, holes, 0), "{name}");
         assert_eq!(mesh_fault(&part), None, "{name}");
-    }
-}
-
-#[test]
-#[ignore]
-fn timing() {
-    for count in [20, 200, 2000] {
-        for (name, part, _) in large_parts(count) {
-            let time = |f: &dyn Fn() -> bool| {
-                let t = std::time::Instant::now();
-                let ok = f();
-                (t.elapsed(), ok)
-            };
-            println!(
-                "{count} {name}: {:.1?} {:.1?} {:.1?}",
-                time(&|| measure(&part).is_ok()),
-                time(&|| inspect(&part).is_ok()),
-                time(&|| mesh(&part).is_ok())
-            );
-        }
     }
 }

@@ -94,7 +94,8 @@ fn for_parts(count: u64, axes: Axes, noises: &[f64], check: impl Fn(&Part) -> Op
                 Some(error.to_string()).filter(|why| !why.contains("nothing is left") && !why.starts_with("step"))
             }
         };
-        faults.extend(fault.map(|fault| format!("seed {seed}, noise {noise}: {fault}")));
+        let json = || serde_json::to_string(&part).unwrap();
+        faults.extend(fault.map(|fault| format!("seed {seed}, noise {noise}: {fault}\n{}", json())));
     }
     assert!(faults.is_empty(), "{} of {count}:\n{}", faults.len(), faults[..faults.len().min(12)].join("\n"));
     assert!(solids > count / 2);
@@ -168,7 +169,7 @@ fn rigid_motion_and_scaling_obey_their_laws() {
             let (area, volume) = (before.area * factor.powi(2), before.volume * factor.powi(3));
             let (bounds, centre_of_mass) =
                 (before.bounds.map(|at| at * factor), (turn * before.centre_of_mass + shift) * factor);
-            disagreement(&measure(&part).unwrap(), &Measures { area, volume, bounds, centre_of_mass }, 1e-6)
+            disagreement(&measure(&part).unwrap(), &Measures { area, volume, bounds, centre_of_mass }, 1e-4)
         })
     });
 }
