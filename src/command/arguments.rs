@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use billet::engine::{Engine, EngineOptions};
 use billet::flow::Sampler;
-use billet::formats::Format;
 use billet::runtime::{Device, RuntimeOptions};
 use billet::units::{self, Kind};
 use billet::{Error, Result, limits};
@@ -12,12 +11,14 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use clap::{Args, Parser, Subcommand};
 use glam::DVec3;
 
+use crate::output::FileFormat;
+
 const AFTER_HELP: &str = "\
 Examples:
   billet generate --area 60cm2 --volume 12cm3 --count 4 -o part.stl
   billet text \"80 x 40 x 6 plate with a 10 mm hole\" -o plate.json
   billet edit plate.json \"make it 8 thick\" -o plate.json
-  billet convert plate.json -o plate.png
+  billet convert plate.json -o plate.step
 
 Exit status: 0, the request was met; 3, a part was written but the request was not wholly met; 1, no part; 2, wrong usage.";
 
@@ -106,8 +107,8 @@ pub struct OutputOptions {
     #[arg(short, long = "output", value_name = "FILE")]
     pub output: PathBuf,
     /// The format, whatever the extension
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>()))]
-    pub format: Option<Format>,
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(FileFormat::names()).try_map(|name| name.parse::<FileFormat>()))]
+    pub format: Option<FileFormat>,
 }
 
 #[derive(Args)]

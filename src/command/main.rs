@@ -6,6 +6,7 @@ mod generate;
 mod info;
 mod measure;
 mod output;
+mod step;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -83,7 +84,7 @@ fn rewrite(input: &Path, values: &[(String, f64)], options: &OutputOptions, cons
 
 /// Every part that the command reads comes through here.
 fn load(path: &Path) -> Result<(Part, Source)> {
-    formats::read_with_source(&formats::read_file(path)?)
+    formats::read_with_source(&step::to_readable(formats::read_file(path)?)?)
 }
 
 /// The one part that a job starts from.

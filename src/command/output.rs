@@ -1,18 +1,50 @@
 //! Where a job's parts go, and the report on each.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use billet::formats::{self, Format, Staged};
 use billet::{Error, Outcome, Result, geometry};
 
-use crate::Status;
 use crate::arguments::OutputOptions;
 use crate::console::{self, Console};
+use crate::{Status, step};
+
+/// What the command can write: the library's formats, and STEP.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileFormat {
+    Library(Format),
+    Step,
+}
+
+impl FileFormat {
+    const STEP_NAMES: [&str; 2] = ["step", "stp"];
+
+    pub fn names() -> Vec<&'static str> {
+        [&Format::ALL.map(Format::name)[..], &Self::STEP_NAMES].concat()
+    }
+
+    fn from_path(path: &Path) -> Result<Self> {
+        path.extension().unwrap_or_default().to_string_lossy().parse().map_err(|_| {
+            let names = Self::names().join(", ");
+            Error::Argument(format!("{}: the extension names no format; they are {names}", path.display()))
+        })
+    }
+}
+
+impl FromStr for FileFormat {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let is_step = Self::STEP_NAMES.iter().any(|known| known.eq_ignore_ascii_case(name));
+        if is_step { Ok(Self::Step) } else { name.parse().map(Self::Library) }
+    }
+}
 
 pub struct Output {
     /// One for each part asked for.
     paths: Vec<PathBuf>,
-    format: Format,
+    format: FileFormat,
     /// Whether the part itself goes to standard output, which then has no room for the report.
     is_piped: bool,
     console: Console,
@@ -26,10 +58,13 @@ impl Output {
         if is_piped && (count > 1 || console.json || options.format.is_none()) {
             return Err(Error::Argument("standard output takes one part, with --format and without --json".into()));
         }
-        let format = options.format.map_or_else(|| Format::from_path(path), Ok)?;
+        let format = options.format.map_or_else(|| FileFormat::from_path(path), Ok)?;
         let paths = if count == 1 { vec![path.clone()] } else { (1..=count).map(|n| numbered(path, n)).collect() };
         if !is_piped {
             paths.iter().try_for_each(|path| formats::check_writable(path))?;
+        }
+        if format == FileFormat::Step {
+            step::check_available()?;
         }
         Ok(Self { paths, format, is_piped, console })
     }
@@ -39,7 +74,10 @@ impl Output {
         let mut staged = Vec::new();
         for (path, result) in self.paths.iter().zip(results) {
             let Ok(outcome) = result else { continue };
-            let bytes = formats::write(&outcome.part, self.format)?;
+            let bytes = match self.format {
+                FileFormat::Library(format) => formats::write(&outcome.part, format)?,
+                FileFormat::Step => step::write(&outcome.part, path)?,
+            };
             if self.is_piped { console::print(bytes)? } else { staged.push(Staged::new(path, &bytes)?) }
         }
         staged.into_iter().try_for_each(Staged::commit)?;
@@ -50,8 +88,10 @@ impl Output {
                 Err(error) => self.console.failure(Some(path), error)?,
             }
         }
-        if self.format.is_quantised() {
-            let name = self.format.name();
+        if let FileFormat::Library(format) = self.format
+            && format.is_quantised()
+        {
+            let name = format.name();
             console::warn(
                 "note",
                 format_args!("the {name} format is quantised: it keeps the shape roughly, and no size"),
