@@ -4,7 +4,7 @@
 //! [`surface`]. Both rest on the [`arrangement`] of exact lines and arcs in a plane.
 
 mod arrangement;
-mod boxes;
+pub(crate) mod boxes;
 mod budget;
 mod cancel;
 mod column;

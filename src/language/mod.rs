@@ -3,6 +3,7 @@
 pub mod automaton;
 pub mod backbone;
 pub mod described;
+pub mod edit;
 pub mod features;
 pub mod grammar;
 pub mod primitives;

@@ -11,7 +11,7 @@ mod placement;
 mod prisms;
 pub mod probe;
 mod profile;
-mod site;
+pub(super) mod site;
 mod sizes;
 mod stock;
 

@@ -1,0 +1,99 @@
+//! Carries out the steps that change what a part already has: `change`, `move`, `copy`, `remove` and `scale`.
+//!
+//! A [`survey`] recognises the features from bare loops, [`select`] picks those that a step speaks of, and the edit
+//! is made to a [`draft`]. The result is surveyed again and refused if anything else about it has changed.
+
+mod ask;
+mod body;
+mod checks;
+mod dimensions;
+mod draft;
+mod feature;
+mod loops;
+mod notches;
+mod pattern;
+mod place;
+mod prism;
+mod resize;
+mod rounding;
+mod select;
+mod split;
+mod stretch;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod walls;
+
+use glam::DVec3;
+
+use super::program::Instruction;
+use super::reading::Reading;
+use super::vocabulary::Word;
+use crate::{Error, Part, Result};
+use ask::Ask;
+use draft::Draft;
+use feature::Kind;
+use survey::Survey;
+
+/// The part after one step. `selection` is a point on whatever the user has picked.
+///
+/// A size that the part already has is no fault: the part comes back as it was.
+pub fn apply(part: &Part, step: &Instruction, selection: Option<DVec3>, reading: &mut Reading) -> Result<Part> {
+    let ask = &mut Ask::new(step, selection, reading);
+    let survey = &Survey::of(part)?;
+    let edited = match step.head {
+        Word::Scale => body::scale(survey, ask),
+        Word::Change => change(survey, ask),
+        _ if ask.has(Word::TheCorners) && step.head == Word::Remove => revise(survey, ask, &rounding::change),
+        Word::Remove => revise(survey, ask, &place::remove),
+        Word::Move | Word::Copy => revise(survey, ask, &place::relocate),
+        head => Err(Error::Argument(format!("`{}` is not a step that edits", head.name()))),
+    };
+    edited.map_err(|error| match error {
+        Error::Refused(why) => Error::Refused(format!("the edit cannot be made: {why}")),
+        other => other,
+    })
+}
+
+fn change(survey: &Survey, ask: &mut Ask) -> Result<Part> {
+    if ask.has(Word::TheCorners) && !ask.any(pattern::KEYS) {
+        return revise(survey, ask, &rounding::change);
+    }
+    if select::means_body(survey, ask) {
+        return body::change(survey, ask);
+    }
+    if select::features(survey, ask)?.iter().all(|feature| feature.kind == Kind::Base) {
+        return body::change(survey, ask);
+    }
+    revise(survey, ask, &|draft, ask| {
+        let features = select::features(draft.survey, ask)?;
+        let is_sized = resize::change(draft, ask, &features)?;
+        if !pattern::change(draft, ask, &features)? && !place::shift(draft, ask, &features)? && !is_sized {
+            ask.all_read(features[0].noun())?;
+            return refuse(format!("the request does not say what to change about the {}", features[0].noun()));
+        }
+        ask.all_read(features[0].noun())
+    })
+}
+
+/// Makes one edit, checks it, and carries the named dimensions over.
+fn revise(survey: &Survey, ask: &mut Ask, edit: &dyn Fn(&mut Draft, &mut Ask) -> Result<()>) -> Result<Part> {
+    let mut draft = Draft::new(survey);
+    ask.record();
+    edit(&mut draft, ask)?;
+    let (mut part, addresses) = draft.assemble()?;
+    checks::verify(&draft, &part, &addresses)?;
+    part.dimensions = dimensions::carry(&draft, &part, &addresses, |nudged| {
+        let survey = Survey::of(nudged).ok()?;
+        let mut draft = Draft::new(&survey);
+        ask.replay();
+        edit(&mut draft, ask).ok()?;
+        Some((draft.assemble().ok()?.0, draft.pitches))
+    });
+    ask.record();
+    Ok(part)
+}
+
+fn refuse<T>(why: impl Into<String>) -> Result<T> {
+    Err(Error::Refused(why.into()))
+}
