@@ -14,6 +14,8 @@ add_library(Billet::occt ALIAS billet_occt)
 unset(_billet_sources)
 set_target_properties(billet_occt PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(billet_occt SYSTEM PUBLIC ${OpenCASCADE_INCLUDE_DIR})
+# conda-forge's OpenCascade needs the newer C++ library that lies beside it.
+target_link_directories(billet_occt PUBLIC ${OpenCASCADE_LIBRARY_DIR})
 target_link_libraries(billet_occt PUBLIC
     Billet::billet TKernel TKMath TKG2d TKG3d TKGeomBase TKBRep TKTopAlgo TKPrim TKBO TKShHealing TKLCAF TKXCAF TKXSBase)
 if(TARGET TKDESTEP)
