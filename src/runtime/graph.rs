@@ -9,6 +9,7 @@ use ort::session::Session;
 use ort::session::builder::GraphOptimizationLevel;
 use ort::value::{DynValue, Tensor};
 
+use super::exit::{self, Visit};
 use super::{Device, Runtime, library};
 use crate::{Error, Result};
 
@@ -63,14 +64,17 @@ pub struct Graph {
 
 impl Graph {
     pub(super) fn new(runtime: &Runtime, name: &str, model: &[u8]) -> Result<Self> {
+        let _visit = Visit::begin()?;
         let session = open_session(runtime, model).map_err(|error| {
             Error::Runtime(format!("ONNX Runtime {} cannot load {name}: {}", runtime.version(), cause(&error)))
         })?;
+        exit::guard_statics();
         Ok(Self { session: Mutex::new(session), name: name.into(), device: runtime.device })
     }
 
     /// Returns the outputs in the order asked for.
     pub fn run(&self, inputs: &[(&str, &Value)], outputs: &[Output]) -> Result<Vec<Value>> {
+        let _visit = Visit::begin()?;
         self.run_bound(inputs, outputs)
             .map_err(|error| Error::Runtime(format!("{} failed: {}", self.name, cause(&error))))
     }

@@ -14,6 +14,8 @@ use crate::{Error, Result};
 
 const PATH_VARIABLE: &str = "ORT_DYLIB_PATH";
 const ADVICE: &str = "Put ONNX Runtime 1.28's library beside Billet's, or name it in ORT_DYLIB_PATH";
+/// Only the library is used, so the wheel need not suit the user's Python.
+const FETCH: &str = "python3 -m pip install onnxruntime==1.28.0 --no-deps --python-version 3.11 --target";
 
 /// It is never released: `ort` allows one environment in a process's life, and releasing it at exit would race with
 /// ONNX Runtime's own destructors.
@@ -50,6 +52,7 @@ impl Library {
         })?;
         let builder = builder.with_name("billet").with_telemetry(false).with_logger(logger());
         let environment = builder.build().map_err(|error| failed(&error))?;
+        super::exit::guard_statics();
         environment.set_log_level(LogLevel::Warning);
         let version = version(&path).map_err(|error| failed(&error))?;
         log::debug!("loaded ONNX Runtime {version} from {}", path.display());
@@ -102,7 +105,10 @@ fn find() -> Result<PathBuf> {
         Some(file) => resolve(&file),
         None => {
             let tried: Vec<String> = folders.iter().map(|folder| folder.display().to_string()).collect();
-            Err(Error::Runtime(format!("ONNX Runtime was not found in {}. {ADVICE}", tried.join(", "))))
+            let private = folders.iter().find(|folder| folder.ends_with("lib/billet"));
+            let fetching = private.map(|folder| format!(". To fetch it, run:\n  {FETCH} \"{}\"", folder.display()));
+            let (tried, fetching) = (tried.join(", "), fetching.unwrap_or_default());
+            Err(Error::Runtime(format!("ONNX Runtime was not found in {tried}. {ADVICE}{fetching}")))
         }
     }
 }
@@ -121,8 +127,13 @@ pub(super) fn folders_near(folder: &Path) -> Vec<PathBuf> {
     folders
 }
 
-/// Finds the plain name, or else a versioned one: `libonnxruntime.so.1.28.0`, `libonnxruntime.1.28.0.dylib`.
+/// The library in a folder, or in a wheel that pip unpacked there.
 pub(super) fn library_in(folder: &Path) -> Option<PathBuf> {
+    best_named_in(folder).or_else(|| best_named_in(&folder.join("onnxruntime").join("capi")))
+}
+
+/// Finds the plain name, or else a versioned one: `libonnxruntime.so.1.28.0`, `libonnxruntime.1.28.0.dylib`.
+fn best_named_in(folder: &Path) -> Option<PathBuf> {
     let stem = format!("{DLL_PREFIX}onnxruntime");
     let version_of = |path: &Path| -> Option<Vec<u32>> {
         let (before, after) = path.file_name()?.to_str()?.strip_prefix(&stem)?.split_once(DLL_SUFFIX)?;

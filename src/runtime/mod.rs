@@ -1,6 +1,7 @@
 //! Runs the networks: ONNX Runtime, the device it works on, and the bundle that holds the graphs.
 
 mod bundle;
+mod exit;
 mod graph;
 mod library;
 mod manifest;
@@ -80,6 +81,7 @@ impl Runtime {
             threads @ ..=MOST_THREADS => threads,
             threads => return Err(Error::Limit(format!("{threads} threads are past the limit of {MOST_THREADS}"))),
         };
+        let _visit = exit::Visit::begin()?;
         let library = Library::load(options.library.as_deref())?;
         let on = |device, reason: &str| Self { library, device, reason: reason.into(), threads };
         if options.device == Device::Cpu {
