@@ -25,7 +25,8 @@ pub fn build(source: &str, options: &[&str]) -> PathBuf {
 
 /// Runs a program in an empty folder of its own.
 pub fn run_apart(command: &mut Command) -> String {
-    run(command.current_dir(&tempfile::tempdir().unwrap()))
+    let folder = tempfile::tempdir().unwrap();
+    run(command.current_dir(&folder))
 }
 
 /// The standard output of a program that must succeed and leave standard error empty.
