@@ -5,11 +5,13 @@
 #include <iostream>
 #include <map>
 #include <random>
+#include <regex>
 #include <sstream>
 
 #include <BRepAlgoAPI_Cut.hxx>
 #include <BRepAlgoAPI_Fuse.hxx>
 #include <BRepBuilderAPI_NurbsConvert.hxx>
+#include <BRepBuilderAPI_Transform.hxx>
 #include <BRepCheck_Analyzer.hxx>
 #include <BRepPrimAPI_MakeBox.hxx>
 #include <BRepPrimAPI_MakeCone.hxx>
@@ -284,6 +286,18 @@ void foreign_files_are_read_whole_or_not_at_all() {
     }
 }
 
+// Some systems save six decimals, so that arcs, lines and their ends no longer quite meet.
+void rounded_files_are_read() {
+    const TopoDS_Shape link =
+        box({0, -7, 0}, {30, 7, 5}) + rod({0, 0, 0}, 7, 5) + rod({30, 0, 0}, 7, 9) - rod({30, 0, 0}, 3, 9);
+    gp_Trsf turn;
+    turn.SetRotation({{1, 2, 0}, gp::DZ()}, 0.4);
+    const std::string file = written_by_opencascade(BRepBuilderAPI_Transform(link, turn, true), "INCH");
+    const Part part = to_part(read_step(std::regex_replace(file, std::regex(R"((\.\d{6})\d+)"), "$1")).shape);
+    EXPECT(part.steps().size() == 3 && part.steps()[0].faces->loops->curve_count == 4);
+    EXPECT(std::abs(part.measure().volume_mm3 / mass_of(link).volume - 1) < 1e-4);
+}
+
 class Indicator : public Message_ProgressIndicator {
 public:
     explicit Indicator(int patience) : patience_(patience) {}
@@ -321,7 +335,8 @@ int main() {
     for (const auto test :
          {shapes_have_true_merged_faces, steps_are_those_a_person_would_draw, other_shapes_are_refused_with_the_reason,
           random_stacks_come_back, documents_get_the_name_and_measures, names_stay_text,
-          foreign_files_are_read_whole_or_not_at_all, jobs_show_progress_and_can_be_cancelled}) {
+          foreign_files_are_read_whole_or_not_at_all, rounded_files_are_read,
+          jobs_show_progress_and_can_be_cancelled}) {
         expect_text(error_of(test), "no error", __LINE__);
     }
     return failures > 0;
