@@ -41,6 +41,7 @@ def press_tool(text):
     (action,) = (action for action in toolbar.actions() if action.text() == text)
     wait_for(action.isEnabled)
     click(toolbar.widgetForAction(action))
+    wait_for(lambda: form() or not FreeCADGui.Control.activeDialog())
     return form()
 
 

@@ -84,12 +84,12 @@ class Window(Case):
         body = by_hand.cover(self.document)
         index = next(i for i, face in enumerate(body.Shape.Faces, 1) if isinstance(face.Surface, Part.Cylinder))
         for button, diameters in (("Cancel", [6, 6]), ("Ok", [6, 10])):
-            FreeCADGui.Selection.clearSelection()
             FreeCADGui.Selection.addSelection(self.document.Name, body.Name, f"{body.Tip.Name}.Face{index}")
             shown = body.ViewObject.SwitchNode.whichChild.getValue()
             form = driver.press_tool("Edit With Text")
             driver.ask(form, "change the diameter of this hole to 10 mm")
             self.assertEqual(self.previews(), 1)
+            FreeCADGui.Selection.clearSelection()
             driver.press(button)
             self.assertEqual((bores(body), self.previews()), (diameters, 0))
             self.assertEqual(body.ViewObject.SwitchNode.whichChild.getValue(), shown)

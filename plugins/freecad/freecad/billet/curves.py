@@ -14,7 +14,7 @@ import Part
 from FreeCAD import Vector
 
 from .errors import Unreadable
-from .linear import TOLERANCE, Linear
+from .linear import NEAR, TOLERANCE, Linear
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ def nest(loops: Iterable[Loop]) -> list[Face]:
 
 
 class Places:
-    """Finds things by position, to within the tolerance."""
+    """Finds things by position."""
 
     def __init__(self, entries: Iterable[tuple[complex, Any]]) -> None:
         self._cells = defaultdict(list)
@@ -157,7 +157,7 @@ class Places:
     def near(self, point: complex) -> list[Any]:
         x, y = round(point.real * 1e3), round(point.imag * 1e3)
         cells = (self._cells.get(cell, ()) for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1)))
-        return [thing for cell in cells for place, thing in cell if abs(place - point) < 10 * TOLERANCE]
+        return [thing for cell in cells for place, thing in cell if abs(place - point) < NEAR]
 
 
 def chain(curves: list[Curve]) -> list[Loop]:
@@ -171,7 +171,7 @@ def chain(curves: list[Curve]) -> list[Loop]:
             continue
         loop: Loop = [curve]
         used.add(first)
-        while isinstance(curve, Edge) and abs(loop[-1].end.value - curve.start.value) > 10 * TOLERANCE:
+        while isinstance(curve, Edge) and abs(loop[-1].end.value - curve.start.value) > NEAR:
             onward = [(index, way) for index, way in starts.near(loop[-1].end.value) if index not in used]
             if not onward:
                 raise Unreadable("its sketch has an open outline")

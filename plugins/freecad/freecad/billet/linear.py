@@ -8,6 +8,8 @@ from typing import Any
 
 # Lengths closer than this, in millimetres, are one length.
 TOLERANCE = 1e-6
+# Points closer than this are one point. The Sketcher's solver may shift them as it makes near relations exact.
+NEAR = 1e-4
 
 # By how much some dimensions change.
 Changes = Mapping[str, float]

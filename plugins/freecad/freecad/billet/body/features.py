@@ -140,9 +140,13 @@ def _choose_sides(extrusion: Any, step: Step, open_ends: list[bool]) -> None:
         extrusion.DepthType, extrusion.DrillPoint = "Dimension", "Flat"
         return
     is_centred = abs((low + high).value) < TOLERANCE and not (low + high).rates and not any(open_ends)
-    extrusion.SideType = "Symmetric" if all(open_ends) or is_centred else "One side"
+    # Through all both ways would be neater, but FreeCAD takes ten times as long over it for fifty holes.
+    extrusion.SideType = "Symmetric" if is_centred else "One side"
     extrusion.Type = "ThroughAll" if all(open_ends) else "Length"
-    if any(open_ends):
+    if all(open_ends):
+        # From the steadier end, so that the cut still goes through when the part is made thicker.
+        is_upward = (len(low.rates), abs(low.value)) < (len(high.rates), abs(high.value))
+    elif any(open_ends):
         is_upward = not open_ends[1]
     else:
         is_upward = abs(low.value) < TOLERANCE if step.operation == "cut" else abs(high.value) > TOLERANCE

@@ -15,12 +15,13 @@ from ..library import Report
 from .host import sentence, tr
 from .worker import Choice
 
-THUMBNAIL = QSize(120, 90)
+# Four fit across the task view at its usual width.
+THUMBNAIL = QSize(72, 72)
 _TITLES = {"text": "Part From Text", "generate": "Part From Targets", "edit": "Edit With Text"}
 _ICONS = {"text": "text", "generate": "targets", "edit": "edit"}
 _EXAMPLES = {
-    "text": "Describe a part and press Enter. For example:\n80 x 50 x 6 plate with four M5 holes, 10 from the corners",
-    "edit": "Say what to change and press Enter. For example:\nmake it 8 thick, and open the holes up to 6.5",
+    "text": "Describe a part and press Enter, as in:\n80x50x6 plate, four M5 holes 10 from the corners",
+    "edit": "Say what to change and press Enter, as in:\nmake it 8 thick, and open the holes up to 6.5",
 }
 
 
@@ -57,15 +58,16 @@ class Form(Widgets.QWidget):
         self.setWindowIcon(FreeCADGui.getIcon(f"billet-{_ICONS[kind]}.svg"))
         self.subject = _label()
         self.words = Words(placeholderText=tr(_EXAMPLES.get(kind, "")), tabChangesFocus=True)
-        self.words.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 14)
+        self.words.setFixedHeight(self.fontMetrics().lineSpacing() * 3 + 14)
         self.area = Target(tr("Surface area"), "mm^2", area, kind == "generate")
         self.volume = Target(tr("Volume"), "mm^3", volume, kind == "generate")
+        self.targets = Widgets.QCheckBox(tr("Also meet a target area or volume"), toggled=self._show_targets)
         self.preview = Widgets.QPushButton(tr("Preview"), autoDefault=False)
         self.others = Widgets.QPushButton(tr("Show Others"), autoDefault=False, enabled=False)
         self.others.setToolTip(tr("Different parts for the same request"))
         self.progress = Widgets.QProgressBar(textVisible=False)
         self.stop = Widgets.QPushButton(tr("Stop"), autoDefault=False)
-        self.choices = Widgets.QListWidget(iconSize=THUMBNAIL, gridSize=THUMBNAIL + QSize(14, 14))
+        self.choices = Widgets.QListWidget(iconSize=THUMBNAIL, gridSize=THUMBNAIL + QSize(8, 8))
         self.choices.setViewMode(Widgets.QListView.IconMode)
         self.choices.setMovement(Widgets.QListView.Static)
         self.choices.setResizeMode(Widgets.QListView.Adjust)
@@ -80,12 +82,13 @@ class Form(Widgets.QWidget):
         rows = [
             [self.subject],
             [self.words],
+            [self.targets],
             [self.area.tick, self.area.field],
             [self.volume.tick, self.volume.field],
             [self.preview, self.others],
             [self.progress, self.stop],
-            [self._alert],
             [self.choices],
+            [self._alert],
             [self.report],
         ]
         for row, widgets in enumerate(rows):
@@ -94,9 +97,19 @@ class Form(Widgets.QWidget):
         grid.setColumnStretch(0, 1)
         grid.setColumnStretch(1, 1)
         self.subject.setVisible(kind == "edit")
-        self.words.setVisible(kind != "generate")
+        for widget in (self.words, self.targets):
+            widget.setVisible(kind != "generate")
+        self._show_targets(kind == "generate")
         self.show_busy(False)
         self.show_choices([])
+
+    def _show_targets(self, is_shown: bool) -> None:
+        for target in (self.area, self.volume):
+            target.tick.setVisible(is_shown)
+            target.field.setVisible(is_shown)
+        self.volume.tick.setChecked(is_shown)
+        if not is_shown:
+            self.area.tick.setChecked(False)
 
     def show_busy(self, is_busy: bool) -> None:
         self.progress.setValue(0)
@@ -114,11 +127,12 @@ class Form(Widgets.QWidget):
             picture.loadFromData(choice.thumbnail)
             if not choice.candidate.report.met:
                 _stamp(picture, self._sign)
-            self.choices.addItem(Widgets.QListWidgetItem(QIcon(picture), ""))
+            item = Widgets.QListWidgetItem(QIcon(picture), "", self.choices)
+            item.setSizeHint(THUMBNAIL + QSize(6, 6))
         cell = self.choices.gridSize()
         columns = max(1, (self.width() - 30) // cell.width())
         self.choices.setFixedHeight(cell.height() * min(-(-len(choices) // columns), 2) + 8)
-        self.choices.setVisible(bool(choices))
+        self.choices.setVisible(len(choices) > 1)
         self.others.setEnabled(bool(choices))
 
     def show_report(self, report: Report) -> None:

@@ -35,6 +35,7 @@ class Panel(QObject):
         self._job: Job | None = None
         self._choices: list[Choice] = []
         self._accept_when_done = False
+        self._element: str | None = None
 
         form = self.form = Form(kind, *((body.Shape.Area, body.Shape.Volume) if body else (6000.0, 12000.0)))
         form.words.entered.connect(self._start)
@@ -51,7 +52,9 @@ class Panel(QObject):
             self._pause.start()
         if body:
             form.show_warning(tr("Kept as it is, and left out of the preview"), unread)
-            self._show_subject()
+            # Brings the Body back in place of its preview, so that its faces can be clicked.
+            form.words.textChanged.connect(lambda: self._job and self._offer(None, []))
+            self.addSelection()
             FreeCADGui.Selection.addObserver(self)
 
         dialog = FreeCADGui.Control.showDialog(self)
@@ -62,6 +65,9 @@ class Panel(QObject):
     def accept(self) -> bool:
         """Builds the chosen preview. If the request has changed since, it is run first."""
         job = self._job
+        for target in (self.form.area, self.form.volume):
+            # Takes in a figure that is still being typed.
+            target.field.clearFocus()
         try:
             if job is None or self._worker or replace(job, seed=0) != self._read_job():
                 self._start()
@@ -91,23 +97,15 @@ class Panel(QObject):
         self._close()
 
     def addSelection(self, *_: Any) -> None:
-        self._show_subject()
-
-    removeSelection = clearSelection = addSelection
-
-    def _show_subject(self) -> None:
-        element = host.chosen_element(self._body)
+        # Clearing the selection, as any click on the preview does, must not change what "this" means.
+        element = self._element = host.chosen_element(self._body) or self._element
         hint = tr("“This” means {}.") if element else tr("To say “this hole”, first click its face or edge.")
         self.form.subject.setText(f"<b>{escape(self._body.Label)}</b><br>{hint.format(element)}")
 
     def _read_job(self, seed: int = 0) -> Job:
         form, body = self.form, self._body
-        for target in (form.area, form.volume):
-            # Takes in a figure that is still being typed.
-            target.field.clearFocus()
         words = None if self._kind == "generate" else form.words.toPlainText().strip()
-        element = host.chosen_element(body) if body else None
-        at = jobs.point_on(body, element) if element else None
+        at = jobs.point_on(body, self._element) if self._element else None
         return Job(self._kind, words, form.area.value(), form.volume.value(), preferences.candidates(), seed, body, at)
 
     def _start(self, seed: int = 0) -> None:

@@ -46,6 +46,8 @@ def frame(document: Any, node: Any) -> None:
         if view.getViewDirection().z < -0.999:
             camera.orientation.setValue(*_ISOMETRIC)
         camera.viewAll(node, coin.SbViewportRegion(*view.getSize()))
+        # The task view may lie over one side of the 3D view.
+        camera.scaleHeight(1.2)
 
 
 class Preview:

@@ -30,8 +30,8 @@ from .rules import (
     size,
 )
 
-# A constraint that nearly follows from the others would leave the solver ill-conditioned, so it is a last resort.
-_MARGINS = (0.05, 1e-4)
+# How far a constraint must be from following from the others. Nearness leaves the solver ill-conditioned.
+_CLEAR, _FAIR, _BARE = 0.5, 0.05, 1e-4
 _AXES = (("DistanceX", "Vertical", Y_AXIS, lambda z: z.real), ("DistanceY", "Horizontal", X_AXIS, lambda z: z.imag))
 
 T = TypeVar("T")
@@ -80,7 +80,7 @@ def choose(layout: Layout, rings: list[Ring], kept: list[Rule], is_wanted: Calla
     arcs = [rule("Arc", index) for index in movable if len(layout.geometry[index]) == 3]
     for given in arcs + kept:
         for row in linearise(given, layout.state, movable):
-            equations.add([row], _MARGINS[-1])
+            equations.add([row], _BARE)
 
     def takes(candidate: Rule, margin: float, first_row: int = 0) -> bool:
         if len(equations) == freedom or not is_wanted(candidate):
@@ -96,18 +96,19 @@ def choose(layout: Layout, rings: list[Ring], kept: list[Rule], is_wanted: Calla
         return equations.add(linearise(candidate, layout.state, movable)[first_row:], margin)
 
     joints = [Rule("Coincident", refs) for refs in _joints(layout)]
-    chosen = [joint for joint in joints if takes(joint, _MARGINS[-1])]
+    chosen = [joint for joint in joints if takes(joint, _BARE)]
     for index, joint in enumerate(chosen):
         # The Sketcher's tangency between ends includes their coincidence, which has been counted.
         smooth = Rule("Tangent", joint.refs)
-        if any((ref[0], CENTRE) in layout.state for ref in joint.refs) and takes(smooth, _MARGINS[0], first_row=2):
+        if any((ref[0], CENTRE) in layout.state for ref in joint.refs) and takes(smooth, _FAIR, first_row=2):
             chosen[index] = smooth
-    for margin in _MARGINS:
-        chosen += [candidate for candidate in _candidates(layout, rings) if takes(candidate, margin)]
+    chosen += [candidate for candidate in _relations_and_sizes(layout, rings) if takes(candidate, _FAIR)]
+    for margin in (_CLEAR, _FAIR, _BARE):
+        chosen += [candidate for candidate in _positions(layout) if takes(candidate, margin)]
     return chosen
 
 
-def _candidates(layout: Layout, rings: list[Ring]) -> Iterator[Rule]:
+def _relations_and_sizes(layout: Layout, rings: list[Ring]) -> Iterator[Rule]:
     spokes = {spoke for ring in rings for spoke in ring.spokes}
     lines = [i for i, points in layout.geometry.items() if i >= 0 and points.keys() == {START, END} and i not in spokes]
     rounds = [index for index, points in layout.geometry.items() if index >= 0 and CENTRE in points]
@@ -137,11 +138,16 @@ def _candidates(layout: Layout, rings: list[Ring]) -> Iterator[Rule]:
     yield from sizes
     yield from (rule("Distance", line) for line in lines if _is_slanted(layout, line) and _is_tidy(layout, line))
     yield from sides
-    for ref in [*(group[0] for group in corners), *centres, *layout.refs()]:
+
+
+def _positions(layout: Layout) -> Iterator[Rule]:
+    """Enough to fix whatever is still free."""
+    firsts = [_ends(layout, loop[0])[0] for loop in layout.loops if not is_circle(loop)]
+    centres = [ref for ref in layout.refs() if ref[1] == CENTRE]
+    for ref in [*firsts, *centres, *layout.refs()]:
         for kind, _, axis, _ in _AXES:
             yield rule("PointOnObject", ref, axis)
             yield _across(layout, kind, ORIGIN, ref)
-    yield from (rule("Angle", index) for index in rounds if START in layout.geometry[index])
 
 
 def _ends(layout: Layout, edge: Any) -> tuple[Ref, Ref]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from dataclasses import replace
 from typing import Any
@@ -13,11 +14,11 @@ from .. import curves
 from ..curves import Circle, Curve, Loop
 from ..drivers import Drivers
 from ..errors import Unreadable
-from ..linear import TOLERANCE, Linear
+from ..linear import NEAR, TOLERANCE, Linear
 from .choice import add_rings, choose
 from .layout import Layout, Points, points_of_curve, points_of_geometry, shaped
 from .pairing import pair, same_loops
-from .rules import DIMENSIONS, END, START, Rule, measure, rule
+from .rules import CENTRE, DIMENSIONS, END, START, Rule, measure, rule, sweep
 
 # The Sketcher's index for "no geometry".
 _UNUSED = -2000
@@ -115,7 +116,7 @@ def _lay_out(sketch: Any, old: list[Loop], loops: list[Loop], drivers: Drivers) 
             return replace(curve, source=layout.append(points_of_curve(curve)))
         index, points = renumbered[curve.source], points_of_curve(curve)
         # A line keeps the direction that it was drawn in, since constraints name its start and its end.
-        if points.keys() == {START, END} and abs(layout.state[index, START] - starts[curve.source]) > 10 * TOLERANCE:
+        if points.keys() == {START, END} and abs(layout.state[index, START] - starts[curve.source]) > NEAR:
             points = points_of_curve(curve.reversed())
         layout.put(index, points)
         return replace(curve, source=index)
@@ -139,11 +140,12 @@ def _drop_broken(sketch: Any, layout: Layout, drivers: Drivers) -> None:
     broken = [
         (index, constraint)
         for index, constraint, relation in _rules(sketch, layout)
-        if relation.kind not in DIMENSIONS | {"Block"} and not layout.holds(relation, 10 * TOLERANCE)
+        if relation.kind not in DIMENSIONS | {"Block"} and not layout.holds(relation, TOLERANCE)
     ]
-    if broken:
-        kinds = ", ".join(sorted({constraint.Name or constraint.Type for _, constraint in broken}))
+    # Corners that are rounded or notched come apart as a matter of course.
+    if kinds := ", ".join(sorted({constraint.Name or constraint.Type for _, constraint in broken} - {"Coincident"})):
         drivers.notes.append(f"{sketch.Label}: constraints that no longer hold were removed ({kinds})")
+    if broken:
         sketch.delConstraints([index for index, _ in broken])
 
 
@@ -176,7 +178,30 @@ def _complete(sketch: Any, layout: Layout, everything: bool) -> None:
         if geometry := [shaped(layout.geometry[index]) for index in added if (index not in drawn) == is_guide]:
             sketch.addGeometry(geometry, is_guide)
     if chosen:
-        sketch.addConstraint([_constraint(new, layout) for new in chosen])
+        _space_labels(sketch, layout, sketch.addConstraint([_constraint(new, layout) for new in chosen]), chosen)
+
+
+def _space_labels(sketch: Any, layout: Layout, indices: list[int], rules: list[Rule]) -> None:
+    """The Sketcher would put every label 10 mm out, whatever the sketch's size, and all diameters on one line."""
+    gap = max(abs(high - low) for low, high in map(curves.bounds, layout.loops)) / 12
+    labelled = [(index, new) for index, new in zip(indices, rules, strict=True) if new.kind in DIMENSIONS]
+    # Each call copies every constraint, and no spacing would make hundreds of labels readable.
+    for count, (index, new) in enumerate(labelled[:60]):
+        first = new.refs[0][0]
+        if new.kind in ("Radius", "Diameter"):
+            distance, at = gap, layout.state
+            is_arc = (first, START) in at
+            bearing = (
+                cmath.phase(at[first, START] - at[first, CENTRE]) + sweep(at, first) / 2 if is_arc else 0.5 + count
+            )
+            sketch.setLabelPosition(index, bearing)
+        elif new.kind in ("DistanceX", "DistanceY"):
+            # Away from the middle. The Sketcher counts to the left of the direction that is measured.
+            middle = sum(layout.state[ref] for ref in new.refs) * (1 if new.kind == "DistanceX" else -1j)
+            distance = math.copysign(gap * (1 + count % 3 / 2), middle.imag)
+        else:
+            distance = gap
+        sketch.setLabelDistance(index, distance)
 
 
 def _constraint(new: Rule, layout: Layout) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..curves import Edge, Loop, Places, anticlockwise, bounds, cross, dot, is_circle
-from ..linear import TOLERANCE
+from ..linear import NEAR, TOLERANCE
 
 Scaling = Callable[[complex], complex]
 
@@ -23,6 +23,12 @@ def pair(old: list[Loop], new: list[Loop]) -> list[Loop]:
     if not old:
         return new
     pairs = _unchanged(old, new)
+    # A circle that is only resized needs no search, which matters where there are thousands.
+    circles = [Places((loop[0].centre.value, i) for i, loop in enumerate(s) if is_circle(loop)) for s in (old, new)]
+    for centre in (loop[0].centre.value for loop in new if is_circle(loop)):
+        match circles[0].near(centre), circles[1].near(centre):
+            case [earlier], [later]:
+                pairs[later] = earlier, new[later]
     # Compared within their own bounds, the loops of a sketch that was stretched or moved still line up.
     scalings = _scaling(old), _scaling(new)
     taken = {index for index, _ in pairs.values()}
@@ -85,7 +91,7 @@ def _unchanged(old: list[Loop], new: list[Loop]) -> dict[int, tuple[int, Loop]]:
             for earlier in firsts.near(mark):
                 turned = loop[first:] + loop[:first]
                 if _pattern(turned) == _pattern(old[earlier]) and all(
-                    abs(a - b) < 10 * TOLERANCE for a, b in zip(_marks(turned), _marks(old[earlier]), strict=True)
+                    abs(a - b) < NEAR for a, b in zip(_marks(turned), _marks(old[earlier]), strict=True)
                 ):
                     pairs[later] = earlier, turned
     return pairs
