@@ -136,6 +136,16 @@ class UsersBody(Edits):
         self.assertRegex(note, "Outline.*half")
         self.assertEqual((other.Length.Value, outline.getDatum("long").Value), (35, 80))
 
+    def test_a_varset_property_takes_the_change(self):
+        sizes = self.document.addObject("App::VarSet", "VarSet")
+        sizes.Label = "My sizes"
+        sizes.addProperty("App::PropertyLength", "Stock")
+        sizes.Stock = 6
+        self.labelled("Slab").setExpression("Length", "<<My sizes>>.Stock - 1 mm")
+        self.document.recompute()
+        self.assertEqual(self.become(self.body, cover(thickness=7.25)), ())
+        self.assertEqual((sizes.Stock.Value, len(self.labelled("Slab").ExpressionEngine)), (8.25, 1))
+
     def test_a_size_that_follows_another_stays_put(self):
         self.labelled("Outline").setExpression("Constraints[11]", ".Constraints.long - 20 mm")
         self.document.recompute()
@@ -215,6 +225,18 @@ class BilletsBody(Edits):
             holes = [each for each in self.labelled("Flange sketch").Geometry if getattr(each, "Radius", 0) == 3.5]
             self.assertEqual([round(2 * hole.Center.Length, 6) for hole in holes], [diameter] * count)
             self.assertEqual(len(self.labelled("Flange sketch").Geometry), 2 + 2 * count)
+
+    def test_a_feature_changed_by_hand_keeps_the_change_and_its_expressions(self):
+        body = self.imported(tied(designs.tray))
+        self.labelled("Box").setExpression("Length", "Dimensions.height - 1 mm")
+        self.document.recompute()
+        read = json.loads(part.to_json(read_body(body).part))
+        read["steps"][0]["span"] = [0, 15]
+        self.become(body, json.dumps(read))
+        self.assert_solid(body, designs.tray(height=15)[1])
+        self.document.Dimensions.length = 90
+        self.document.recompute()
+        self.assert_solid(body, designs.tray(length=90, height=15)[1])
 
     def test_dimensions_come_and_go(self):
         def pegged(length=80, width=50, thickness=6, peg=9):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
@@ -12,11 +13,11 @@ import FreeCAD
 from . import part as parts
 from .linear import TOLERANCE, Linear
 from .part import Part
+from .variables import expressions, make_true, references
 
 # The hidden property of the VarSet that holds the part as last built, for the sake of its ties.
 _RECORD = "BilletPart"
 _GROUP = "Dimensions"
-_REFERENCE = re.compile(r"(?:<<(.+?)>>|\b(\w+))\.(\w+)")
 
 
 class _Unlinked(NamedTuple):
@@ -48,10 +49,6 @@ def _property(varset: Any, name: str) -> str:
     except (ValueError, FreeCAD.Base.ParserError):
         return name + "_" if name in ("true", "false") or callable(getattr(varset, name, None)) else name
     return name + "_"
-
-
-def expressions(owner: Any) -> dict[str, str]:
-    return {path.lstrip("."): text for path, text in owner.ExpressionEngine}
 
 
 class Drivers:
@@ -95,7 +92,7 @@ class Drivers:
     def finish(self, part: Part) -> None:
         """Restores the user's expressions where their variables can follow, and records the part."""
         for entry in self._unlinked:
-            if self._holds(entry) or any(self._adjusts(entry, *found) for found in self._variables(entry)):
+            if make_true(entry.owner, entry.expression, entry.value):
                 entry.owner.setExpression(entry.path, entry.expression)
             else:
                 self.notes.append(f"{entry.owner.Label}: a value no longer follows the expression {entry.expression}")
@@ -109,18 +106,21 @@ class Drivers:
     def _set(
         self, owner: Any, path: str, old: str | None, now: float, wanted: Linear, retie: bool, is_angle: bool = False
     ) -> None:
-        is_ours = old is not None and self._varset is not None and f"{self._varset.Name}." in old
-        is_same = abs(wanted.value - now) < TOLERANCE / 100
+        is_renewed = retie and old is not None and self._is_ours(old)
+        if abs(wanted.value - now) < TOLERANCE / 100 and not is_renewed and (old or not wanted.rates):
+            return
+        if old and not is_renewed and not (wanted.rates and self._is_ours(old)):
+            self._unlinked.append(_Unlinked(owner, path, old, math.degrees(wanted.value) if is_angle else wanted.value))
         if wanted.rates:
-            if not is_same or old is None or (retie and is_ours):
-                owner.setExpression(path, self._formula(wanted))
-        elif not is_same or (retie and is_ours):
-            if old is not None and not is_ours:
-                self._unlinked.append(
-                    _Unlinked(owner, path, old, wanted.value * (57.29577951308232 if is_angle else 1))
-                )
+            owner.setExpression(path, self._formula(wanted))
+        else:
             owner.setExpression(path, f"{wanted.value:.12f} {'rad' if is_angle else 'mm'}")
             self._pinned.append((owner, path))
+
+    def _is_ours(self, expression: str) -> bool:
+        ours = {(self._varset, _property(self._varset, name)) for name in self._former | set(self.dimensions)}
+        read = set(references(self._varset.Document, expression)) if ours else set()
+        return bool(read) and read <= ours
 
     def _formula(self, wanted: Linear) -> str:
         """Such as `Dimensions.length / 2 - Dimensions.inset + 3 mm`."""
@@ -140,54 +140,3 @@ class Drivers:
         if abs(rest) > 1e-8:
             terms.append(f"{'-' if rest < 0 else '+'} {abs(rest):.9f} mm")
         return " ".join(terms).removeprefix("+ ")
-
-    @staticmethod
-    def _holds(entry: _Unlinked) -> bool:
-        return abs(float(entry.owner.evalExpression(entry.expression)) - entry.value) < TOLERANCE
-
-    @staticmethod
-    def _variables(entry: _Unlinked) -> list[tuple[Any, str]]:
-        """The spreadsheet cells and VarSet properties that an expression reads, and that hold plain numbers."""
-        document, found = entry.owner.Document, []
-        for label, name, key in _REFERENCE.findall(entry.expression):
-            for holder in document.getObjectsByLabel(label or name) or filter(None, [document.getObject(name)]):
-                if holder.isDerivedFrom("Spreadsheet::Sheet"):
-                    cell = holder.getCellFromAlias(key) or key
-                    if re.fullmatch(r"=?[-\d.,e ]+[a-zµ\"']*", holder.getContents(cell)):
-                        found.append((holder, cell))
-                elif holder.isDerivedFrom("App::VarSet") and key not in expressions(holder):
-                    found.append((holder, key))
-        return found
-
-    def _adjusts(self, entry: _Unlinked, holder: Any, key: str) -> bool:
-        """Sets a variable so that an expression gives its new value, unless that would move anything else."""
-        is_sheet = holder.isDerivedFrom("Spreadsheet::Sheet")
-        start = getattr(holder, key)
-        original = holder.getContents(key) if is_sheet else start
-        if not is_sheet and isinstance(start, int):
-            return False
-        sheets = [user for user in holder.InListRecursive if user.isDerivedFrom("Spreadsheet::Sheet")]
-
-        def assign(value: Any) -> float:
-            if is_sheet and not isinstance(value, str):
-                value = (
-                    f"={value:.12g} {'deg' if start.Unit == FreeCAD.Units.Angle else 'mm'}"
-                    if hasattr(start, "Unit")
-                    else f"{value:.12g}"
-                )
-            holder.set(key, value) if is_sheet else setattr(holder, key, value)
-            for changed in (holder, *sheets):
-                changed.recompute()
-            return float(entry.owner.evalExpression(entry.expression))
-
-        def others() -> list[Any]:
-            users = (user for user in holder.InListRecursive if user is not holder)
-            return [user.evalExpression(text) for user in users for text in expressions(user).values()]
-
-        before, now = others(), float(entry.owner.evalExpression(entry.expression))
-        if slope := assign(float(start) + 1) - now:
-            assign(round(float(start) + (entry.value - now) / slope, 9))
-            if self._holds(entry) and others() == before:
-                return True
-        assign(original)
-        return False
