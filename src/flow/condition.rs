@@ -27,11 +27,18 @@ pub fn standardised(targets: &Targets) -> [Option<f64>; 2] {
 }
 
 /// The mean and variance of figure `index` itself, from those of its standardised logarithm.
-pub(super) fn unstandardised(index: usize, mean: f64, variance: f64) -> (f64, f64) {
+pub(super) fn unstandardised(index: usize, (mean, variance): (f64, f64)) -> (f64, f64) {
     let (centre, deviation) = LOG_FIGURES[index];
     let variance = variance * deviation * deviation;
     let mean = (centre + mean * deviation + variance / 2.0).exp();
     (mean, mean * mean * variance.exp_m1())
+}
+
+/// The mean and variance of [`slenderness`], from those of the standardised area and volume, taken as independent.
+pub(super) fn slenderness_estimate(area: (f64, f64), volume: (f64, f64)) -> (f64, f64) {
+    let [(area_centre, area_scale), (volume_centre, volume_scale)] = LOG_FIGURES;
+    let mean = area_centre + area.0 * area_scale - (volume_centre + volume.0 * volume_scale) * 2.0 / 3.0;
+    (mean, area.1 * area_scale.powi(2) + volume.1 * (volume_scale * 2.0 / 3.0).powi(2))
 }
 
 impl Condition {

@@ -1,10 +1,10 @@
 //! TGBFN's sampling loop. The belief stays where the graphs run; the host only draws random indices.
 
-use rand::{Rng, RngExt, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
-use super::condition::{standardised, unstandardised};
+use super::condition::{slenderness_estimate, standardised, unstandardised};
 use super::tokens::{CLASSES, LENGTH, Tokens};
 use super::{Condition, Flow, Sampler};
 use crate::runtime::{Output, Value};
@@ -12,8 +12,6 @@ use crate::{Control, Error, Result};
 
 /// Vectors of Gaussian noise in the table. The update adds two of them, so it has half a million to choose from.
 const NOISE_ROWS: usize = 1024;
-/// Sequences in one run of a graph: few enough that a cancel is heard soon and the work stays in cache.
-const MOST_IN_BATCH: usize = 8;
 
 /// Noise whose columns have a mean of exactly 0 and a variance of exactly ½, so that no token is favoured.
 pub(super) fn noise_table() -> Result<Value> {
@@ -28,34 +26,29 @@ pub(super) fn noise_table() -> Result<Value> {
     Value::floats(&[NOISE_ROWS, CLASSES], [table, opposite].concat())
 }
 
+/// The seeds of a job's draws. Those of two jobs do not overlap, as `seed + 1` and so on would.
+pub(super) fn seeds(seed: u64) -> impl Iterator<Item = u64> {
+    Generator::seed_from_u64(seed).random_iter()
+}
+
 impl Flow {
-    /// One token sequence for each condition. Each depends only on `seed`, its place in the list and its condition.
-    pub fn draw(
-        &self,
-        conditions: &[Condition],
-        seed: u64,
-        sampler: &Sampler,
-        control: Control,
-    ) -> Result<Vec<Tokens>> {
+    /// One token sequence. Sequences are never batched: the graphs round a whole batch with one scale.
+    pub fn draw(&self, condition: Condition, seed: u64, sampler: &Sampler, control: Control) -> Result<Tokens> {
         sampler.check()?;
-        let mut seeds = Generator::seed_from_u64(seed);
-        let mut drawn = Vec::new();
-        let total = conditions.len() as f64;
-        for conditions in conditions.chunks(MOST_IN_BATCH) {
-            let generators = conditions.iter().map(|_| Generator::seed_from_u64(seeds.next_u64())).collect();
-            let control = control.stage(drawn.len() as f64 / total, (drawn.len() + conditions.len()) as f64 / total);
-            drawn.extend(Batch { flow: self, sampler, conditions, generators }.run(control)?);
-        }
-        Ok(drawn)
+        let features = Value::floats(&[1, Condition::FEATURES], condition.features().into())?;
+        Draw { flow: self, sampler, condition, features, generator: Generator::seed_from_u64(seed) }.run(control)
     }
 }
 
-struct Batch<'a> {
+struct Draw<'a> {
     flow: &'a Flow,
     sampler: &'a Sampler,
-    conditions: &'a [Condition],
-    generators: Vec<Generator>,
+    condition: Condition,
+    features: Value,
+    generator: Generator,
 }
+
+type Row = [f32; CLASSES];
 
 /// The belief, on the device, and the skeleton network's probabilities for it, on the host.
 struct State {
@@ -63,74 +56,71 @@ struct State {
     probabilities: Value,
 }
 
-impl Batch<'_> {
-    fn run(mut self, control: Control) -> Result<Vec<Tokens>> {
-        let (count, steps) = (self.conditions.len(), self.sampler.steps);
-        let features = self.conditions.iter().flat_map(Condition::features).collect();
-        let features = Value::floats(&[count, Condition::FEATURES], features)?;
-        let uniform =
-            Value::floats(&[count, 1, LENGTH, CLASSES], vec![1.0 / CLASSES as f32; count * LENGTH * CLASSES])?;
-        let mut state = self.predict(&uniform, vec![1.0; count], &features, 0.0)?;
+impl State {
+    fn rows(&self) -> Result<&[Row; LENGTH]> {
+        let rows = self.probabilities.as_slice()?.as_chunks().0.try_into();
+        rows.map_err(|_| Error::Bundle("the flow's skeleton network gives the wrong number of probabilities".into()))
+    }
+}
+
+impl Draw<'_> {
+    fn run(mut self, control: Control) -> Result<Tokens> {
+        let Sampler { steps, settled, variants, .. } = *self.sampler;
+        let uniform = Value::floats(&[1, 1, LENGTH, CLASSES], vec![1.0 / CLASSES as f32; LENGTH * CLASSES])?;
+        let mut state = self.predict(&uniform, vec![1.0], 0.0)?;
         for step in 1..=steps {
             control.reached((step - 1) as f64 / steps as f64)?;
+            if state.rows()?.iter().all(|row| row.iter().any(|probability| f64::from(*probability) > settled)) {
+                break;
+            }
             let time = step as f32 / steps as f32;
             let accuracy = self.flow.settings.final_accuracy * (2 * step - 1) as f64 / (steps * steps) as f64;
             let candidates = self.propose(&state, accuracy)?;
-            state = self.predict(&candidates, self.weights(&candidates, time)?, &features, time)?;
+            state = self.predict(&candidates, self.weights(&candidates, time)?, time)?;
         }
-        let sequences = rows(&state.probabilities, count)?.chunks(LENGTH).zip(&mut self.generators);
-        let finish = |(rows, generator): (&[[f32; CLASSES]], &mut Generator)| {
-            std::array::from_fn(|position| match self.sampler.variants.draw_final_tokens {
-                true => Cumulative::new(&rows[position]).draw(generator) as u16,
-                false => {
-                    (0..CLASSES).max_by(|a, b| rows[position][*a].total_cmp(&rows[position][*b])).unwrap_or(0) as u16
-                }
-            })
-        };
-        Ok(sequences.map(finish).collect())
+        Ok(state.rows()?.each_ref().map(|row| match variants.draw_final_tokens {
+            true => Cumulative::new(row).draw(&mut self.generator) as u16,
+            false => (0..CLASSES).max_by(|a, b| row[*a].total_cmp(&row[*b])).unwrap_or(0) as u16,
+        }))
     }
 
     /// Averages the candidates into one belief, and runs the skeleton network on it.
-    fn predict(&self, candidates: &Value, weights: Vec<f32>, features: &Value, time: f32) -> Result<State> {
-        let count = self.conditions.len();
-        let weights = Value::floats(&[count, 1, weights.len() / count], weights)?;
-        let time = Value::floats(&[count, 1], vec![time; count])?;
-        let inputs = [("candidates", candidates), ("weights", &weights), ("condition", features), ("time", &time)];
+    fn predict(&self, candidates: &Value, weights: Vec<f32>, time: f32) -> Result<State> {
+        let inputs = [
+            ("candidates", candidates),
+            ("weights", &Value::floats(&[1, 1, weights.len()], weights)?),
+            ("condition", &self.features),
+            ("time", &Value::floats(&[1, 1], vec![time])?),
+        ];
         let mut outputs =
             self.flow.skeleton.run(&inputs, &[Output::Device("belief"), Output::Host("probabilities")])?;
         Ok(State { probabilities: outputs.remove(1), belief: outputs.remove(0) })
     }
 
-    /// The m Bayesian updates of each belief, each from its own tokens and noise.
+    /// The m Bayesian updates of the belief, each from its own tokens and noise.
     fn propose(&mut self, state: &State, accuracy: f64) -> Result<Value> {
         let Sampler { candidates, calibration, variants, .. } = *self.sampler;
-        let count = self.conditions.len();
         let sent = if variants.round_mean_token { 1 } else { calibration };
-        let mut tokens = vec![0; count * candidates * LENGTH * sent];
-        for (index, row) in rows(&state.probabilities, count)?.iter().enumerate() {
-            let (sequence, position) = (index / LENGTH, index % LENGTH);
+        let mut tokens = vec![0; candidates * LENGTH * sent];
+        for (position, row) in state.rows()?.iter().enumerate() {
             let cumulative = Cumulative::new(row);
-            let mut draw = || cumulative.draw(&mut self.generators[sequence]);
-            for candidate in 0..candidates {
-                let slots = &mut tokens[((sequence * candidates + candidate) * LENGTH + position) * sent..][..sent];
+            let mut draw = || cumulative.draw(&mut self.generator);
+            for slots in tokens.chunks_mut(sent).skip(position).step_by(LENGTH) {
                 if variants.round_mean_token {
-                    slots[0] =
-                        ((0..calibration).map(|_| draw()).sum::<i64>() as f64 / calibration as f64).round() as i64;
+                    let sum: i64 = (0..calibration).map(|_| draw()).sum();
+                    slots[0] = (sum as f64 / calibration as f64).round() as i64;
                 } else {
                     slots.fill_with(&mut draw);
                 }
             }
         }
         let [first_noise, second_noise] = [(); 2].map(|()| {
-            let mut rows = Vec::with_capacity(count * candidates * LENGTH);
-            for generator in &mut self.generators {
-                rows.extend((0..candidates * LENGTH).map(|_| generator.random_range(0..NOISE_ROWS as i64)));
-            }
-            Value::integers(&[count, candidates, LENGTH], rows)
+            let rows = (0..candidates * LENGTH).map(|_| self.generator.random_range(0..NOISE_ROWS as i64));
+            Value::integers(&[1, candidates, LENGTH], rows.collect())
         });
         // The sender's mean is lowered by the same amount for every class too, which normalising undoes.
         let signal = accuracy * CLASSES as f64;
-        let shape = [count, candidates, LENGTH, sent];
+        let shape = [1, candidates, LENGTH, sent];
         let inputs = [
             ("belief", &state.belief),
             ("amounts", &Value::floats(&shape, vec![(signal / sent as f64) as f32; tokens.len()])?),
@@ -145,52 +135,46 @@ impl Batch<'_> {
 
     /// Each candidate's share of the next belief.
     fn weights(&self, candidates: &Value, time: f32) -> Result<Vec<f32>> {
-        let each = self.sampler.candidates;
-        let total = self.conditions.len() * each;
-        if !self.sampler.is_guided()
-            || !self.conditions.iter().any(|condition| matches!(condition, Condition::Figures(_)))
-        {
-            return Ok(vec![1.0 / each as f32; total]);
+        let count = self.sampler.candidates;
+        if !self.sampler.is_guided() {
+            return Ok(vec![1.0 / count as f32; count]);
         }
-        let inputs = [("candidates", candidates), ("time", &Value::floats(&[total, 1], vec![time; total])?)];
+        let inputs = [("candidates", candidates), ("time", &Value::floats(&[count, 1], vec![time; count])?)];
         let estimates = self.flow.guidance()?.run(&inputs, &[Output::Host("estimates")])?.remove(0);
-        let mut weights = Vec::new();
-        for (condition, estimates) in self.conditions.iter().zip(estimates.as_slice()?.as_chunks().0.chunks(each)) {
-            let logs: Vec<_> = estimates.iter().map(|estimate| self.log_weight(condition, estimate)).collect();
-            let most = logs.iter().copied().fold(f64::MIN, f64::max);
-            let sum: f64 = logs.iter().map(|log| (log - most).exp()).sum();
-            weights.extend(logs.iter().map(|log| ((log - most).exp() / sum) as f32));
-        }
-        Ok(weights)
+        let logs: Vec<_> =
+            estimates.as_slice()?.as_chunks().0.iter().map(|estimate| self.log_weight(estimate)).collect();
+        let most = logs.iter().copied().fold(f64::MIN, f64::max);
+        let sum: f64 = logs.iter().map(|log| (log - most).exp()).sum();
+        Ok(logs.iter().map(|log| ((log - most).exp() / sum) as f32).collect())
     }
 
     /// `estimate` holds the means, then the logarithms of the variances, of the standardised area and volume.
-    fn log_weight(&self, condition: &Condition, estimate: &[f32; 4]) -> f64 {
-        let Condition::Figures(targets) = condition else { return 0.0 };
+    fn log_weight(&self, estimate: &[f32; 4]) -> f64 {
         let variants = self.sampler.variants;
-        let wanted = if variants.log_density { standardised(targets) } else { [targets.area_mm2, targets.volume_mm3] };
-        let log_density = |index: usize| {
-            let of_log = (f64::from(estimate[index]), f64::from(estimate[index + 2]).exp());
-            let (mean, variance) =
-                if variants.log_density { of_log } else { unstandardised(index, of_log.0, of_log.1) };
-            Some(-((wanted[index]? - mean).powi(2) / variance + variance.ln()) / 2.0)
+        let [area, volume] = [0, 1].map(|index| (f64::from(estimate[index]), f64::from(estimate[index + 2]).exp()));
+        let log_density = |wanted: Option<f64>, (mean, variance): (f64, f64)| {
+            Some(-((wanted? - mean).powi(2) / variance + variance.ln()) / 2.0)
         };
-        let root = if variants.joint_density { 1 } else { wanted.iter().flatten().count().max(1) };
-        (self.sampler.guidance * (0..2).filter_map(log_density).sum::<f64>() / root as f64).max(f64::MIN)
+        let densities = match self.condition {
+            Condition::Proportions(wanted) => [log_density(wanted, slenderness_estimate(area, volume)), None],
+            Condition::Figures(targets) if variants.log_density => {
+                let wanted = standardised(&targets);
+                [log_density(wanted[0], area), log_density(wanted[1], volume)]
+            }
+            Condition::Figures(targets) => [
+                log_density(targets.area_mm2, unstandardised(0, area)),
+                log_density(targets.volume_mm3, unstandardised(1, volume)),
+            ],
+        };
+        let root = if variants.joint_density { 1 } else { densities.iter().flatten().count().max(1) };
+        (self.sampler.guidance * densities.iter().flatten().sum::<f64>() / root as f64).max(f64::MIN)
     }
 }
 
-/// The probabilities at each position of each sequence.
-fn rows(probabilities: &Value, count: usize) -> Result<&[[f32; CLASSES]]> {
-    let rows = probabilities.as_slice()?.as_chunks().0;
-    let misfit = || Error::Bundle("the flow's skeleton network gives the wrong number of probabilities".into());
-    if rows.len() == count * LENGTH { Ok(rows) } else { Err(misfit()) }
-}
-
-struct Cumulative([f32; CLASSES]);
+struct Cumulative(Row);
 
 impl Cumulative {
-    fn new(probabilities: &[f32; CLASSES]) -> Self {
+    fn new(probabilities: &Row) -> Self {
         let mut sum = 0.0;
         Self(probabilities.map(|probability| {
             sum += probability;

@@ -7,6 +7,11 @@ pub mod pose;
 mod sampler;
 pub mod tokens;
 
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
 use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +20,7 @@ pub use exact::fit;
 pub use sampler::{Sampler, Variants};
 
 use crate::runtime::{Bundle, Graph, Runtime, Value};
-use crate::{Control, Error, Outcome, Report, Result, Targets, geometry};
+use crate::{Control, Error, Outcome, Report, Request, Result, Targets, geometry};
 
 pub const SETTINGS_FILE: &str = "flow.json";
 pub const SKELETON_FILE: &str = "flow-skeleton.onnx";
@@ -60,6 +65,11 @@ impl Flow {
         self.guidance.get_or_try_init(|| self.runtime.graph(&self.bundle, GUIDANCE_FILE))
     }
 
+    /// The time that ONNX Runtime has spent running the flow's graphs.
+    pub fn time_in_runtime(&self) -> Duration {
+        [&self.skeleton, &self.update].into_iter().chain(self.guidance.get()).map(Graph::busy).sum()
+    }
+
     /// `count` single draws, with no selection or fitting. Targets and parts are in DeepCAD's dimensionless scale.
     /// A draw that is no valid solid is an [`Error::InvalidPart`] in the list. Missing the targets is not reported as
     /// unmet, since a raw draw does not promise them.
@@ -73,14 +83,18 @@ impl Flow {
     ) -> Result<Vec<Result<Outcome>>> {
         check(targets, count)?;
         let outcome = |tokens| {
-            let part = tokens::decode(tokens)?;
+            let part = tokens::decode(&tokens)?;
             let measures = geometry::measure(&part)?;
             let understood = vec!["one draw of the sampler, unfitted, in DeepCAD's dimensionless scale".into()];
             let report =
                 Report { area_mm2: measures.area, volume_mm3: measures.volume, understood, ..Report::default() };
             Ok(Outcome { part, report })
         };
-        Ok(self.draw(&vec![Condition::Figures(*targets); count], seed, sampler, control)?.iter().map(outcome).collect())
+        let draw = |(index, seed)| {
+            let control = control.stage(index as f64 / count as f64, (index + 1) as f64 / count as f64);
+            self.draw(Condition::Figures(*targets), seed, sampler, control).map(outcome)
+        };
+        draw::seeds(seed).take(count).enumerate().map(draw).collect()
     }
 
     /// `count` different one-body parts, in millimetres, fitted to the targets. Where no drawn part can be fitted,
@@ -102,9 +116,5 @@ fn check(targets: &Targets, count: usize) -> Result<()> {
     if targets.is_empty() {
         return Err(Error::Argument("give a target area, a target volume or both".into()));
     }
-    match count {
-        0 => Err(Error::Argument("the count must be at least 1".into())),
-        1..=crate::limits::CANDIDATES => targets.check(),
-        _ => Err(Error::Limit(format!("{count} parts are past the limit of {}", crate::limits::CANDIDATES))),
-    }
+    Request { count, ..Request::generate(*targets) }.check()
 }

@@ -20,6 +20,8 @@ pub struct Sampler {
     pub calibration: usize,
     /// The power of the guidance network's density that weights each candidate. With 0, or one candidate, it is off.
     pub guidance: f64,
+    /// The flow stops early once every position has a token that is likelier than this. With 1, it never does.
+    pub settled: f64,
     #[serde(default)]
     pub variants: Variants,
 }
@@ -40,14 +42,14 @@ pub struct Variants {
 
 impl Default for Sampler {
     fn default() -> Self {
-        Self { steps: 20, candidates: 1, calibration: 1, guidance: 0.0, variants: Variants::default() }
+        Self { steps: 20, candidates: 1, calibration: 1, guidance: 0.0, settled: 0.9, variants: Variants::default() }
     }
 }
 
 impl Sampler {
     /// The published steps, m and H, with guidance.
     pub fn paper() -> Self {
-        Self { steps: 100, candidates: 5, calibration: 5, guidance: 1.0, variants: Variants::default() }
+        Self { steps: 100, candidates: 5, calibration: 5, guidance: 1.0, settled: 0.9, variants: Variants::default() }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -67,7 +69,7 @@ impl Sampler {
         Ok(())
     }
 
-    pub(super) fn is_guided(&self) -> bool {
+    pub fn is_guided(&self) -> bool {
         self.candidates > 1 && self.guidance > 0.0
     }
 }

@@ -1,6 +1,8 @@
 //! A loaded network, and the tensors that go in and out of it.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use ndarray::ArrayViewD;
 use ort::logging::LogLevel;
@@ -60,6 +62,7 @@ pub struct Graph {
     session: Mutex<Session>,
     name: String,
     device: Device,
+    busy_nanoseconds: AtomicU64,
 }
 
 impl Graph {
@@ -69,7 +72,7 @@ impl Graph {
             Error::Runtime(format!("ONNX Runtime {} cannot load {name}: {}", runtime.version(), cause(&error)))
         })?;
         exit::guard_statics();
-        Ok(Self { session: Mutex::new(session), name: name.into(), device: runtime.device })
+        Ok(Self { session: Mutex::new(session), name: name.into(), device: runtime.device, busy_nanoseconds: 0.into() })
     }
 
     /// Returns the outputs in the order asked for.
@@ -77,6 +80,11 @@ impl Graph {
         let _visit = Visit::begin()?;
         self.run_bound(inputs, outputs)
             .map_err(|error| Error::Runtime(format!("{} failed: {}", self.name, cause(&error))))
+    }
+
+    /// The time that ONNX Runtime has spent running this graph.
+    pub fn busy(&self) -> Duration {
+        Duration::from_nanos(self.busy_nanoseconds.load(Ordering::Relaxed))
     }
 
     fn run_bound(&self, inputs: &[(&str, &Value)], outputs: &[Output]) -> ort::Result<Vec<Value>> {
@@ -94,7 +102,10 @@ impl Graph {
                 Output::Device(name) => binding.bind_output_to_device(name, &device)?,
             }
         }
-        Ok(session.run_binding(&binding)?.into_iter().map(|(_, value)| Value(value)).collect())
+        let start = Instant::now();
+        let results = session.run_binding(&binding)?;
+        self.busy_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        Ok(results.into_iter().map(|(_, value)| Value(value)).collect())
     }
 }
 

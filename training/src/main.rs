@@ -16,6 +16,7 @@ const STAGES: &[(&str, &str, Stage)] = &[
     ("train", "flow", billet_training::flow::train_skeleton),
     ("train", "flow-guidance", billet_training::flow::train_guidance),
     ("export", "flow", billet_training::flow::export),
+    ("evaluate", "flow", billet_training::flow::evaluate),
 
     // The primitive VQ-VAE
     ("train", "primitives", billet_training::vqvae::train),

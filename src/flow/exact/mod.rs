@@ -14,14 +14,14 @@ mod tests;
 use glam::DVec2;
 
 use super::condition::slenderness;
-use super::{Condition, Flow, Sampler, tokens};
+use super::{Condition, Flow, Sampler, draw, tokens};
 use crate::geometry::{self, Inspection};
 use crate::targets::figure;
 use crate::{Control, Error, Outcome, Part, Report, Result, Targets};
 use design::Design;
 use fit::{CLOSE, Fitter, Trial};
 
-/// Batches to draw before settling for the nearest parts.
+/// Rounds, each of a few more attempts than parts are wanted, before settling for the nearest parts.
 const ROUNDS: usize = 6;
 /// From this round on, a part may look like one already chosen.
 const LENIENT_ROUND: usize = 2;
@@ -116,39 +116,40 @@ pub(super) fn generate(
     // Past what the network knows, a wall must thin by one and a half times the excess, and other sizes give way too.
     let excess = wanted.zip(asked).map_or(0.0, |(wanted, asked)| 2.0 * (wanted - asked).max(0.0));
     let (mut chosen, mut misses, mut signatures) = (Vec::<Outcome>::new(), Vec::new(), Vec::new());
-    let mut waiting: Vec<Candidate> = Vec::new();
-    for round in 0..ROUNDS {
-        // Most jobs end in their first round, so each round takes most of the progress that is left.
-        let control = control.stage(1.0 - 0.2f64.powi(round as i32), 1.0 - 0.2f64.powi(round as i32 + 1));
-        let missing = count - chosen.len();
-        let draws = if round >= LENIENT_ROUND && waiting.len() >= missing { 0 } else { missing + missing / 4 + 1 };
-        let conditions = vec![Condition::Proportions(asked); draws];
-        let round_seed = seed.wrapping_mul(ROUNDS as u64 + 1).wrapping_add(round as u64);
-        let drawn = flow.draw(&conditions, round_seed, sampler, control.stage(0.0, 0.7))?;
-        let control = control.stage(0.7, 1.0);
-        let earlier = std::mem::take(&mut waiting);
-        let fresh = drawn.iter().map(|tokens| Candidate::new(&tokens::decode(tokens).ok()?));
-        for candidate in fresh.chain(earlier.into_iter().map(Some)) {
-            let done = (chosen.len() + missing - count) as f64 / missing as f64;
-            control.reached(done)?;
-            let Some(candidate) = candidate else { continue };
-            let signature = candidate.design.signature();
-            if round < LENIENT_ROUND && signatures.contains(&signature) {
-                waiting.push(candidate);
-                continue;
+    let mut alike: Vec<Candidate> = Vec::new();
+    let mut seeds = draw::seeds(seed);
+    let round_length = count + count / 4 + 1;
+    for attempt in 0..ROUNDS * round_length {
+        // Most jobs end within their first round, so each attempt takes a like share of the progress that is left.
+        let progress = |attempt: usize| -(-2.5 * attempt as f64 / round_length as f64).exp_m1();
+        let control = control.stage(progress(attempt), progress(attempt + 1));
+        let round = attempt / round_length;
+        let is_lenient = round >= LENIENT_ROUND;
+        let candidate = match alike.pop_if(|_| is_lenient) {
+            None => {
+                let seed = seeds.next().unwrap_or_default();
+                let drawn = flow.draw(Condition::Proportions(asked), seed, sampler, control.stage(0.0, 0.9))?;
+                tokens::decode(&drawn).ok().as_ref().and_then(Candidate::new)
             }
-            let allowance = ALLOWANCE + ALLOWANCE_GROWTH * round as f64 + excess;
-            match candidate.fitted(targets, allowance, control.stage(done, done))? {
-                Some(outcome) if chosen.iter().chain(&misses).any(|other| other.part == outcome.part) => {}
-                Some(outcome) if outcome.report.met() => {
-                    chosen.push(outcome);
-                    signatures.push(signature);
-                }
-                other => misses.extend(other),
+            waiting => waiting,
+        };
+        let Some(candidate) = candidate else { continue };
+        let signature = candidate.design.signature();
+        if !is_lenient && signatures.contains(&signature) {
+            alike.push(candidate);
+            continue;
+        }
+        let allowance = ALLOWANCE + ALLOWANCE_GROWTH * round as f64 + excess;
+        match candidate.fitted(targets, allowance, control.stage(0.9, 1.0))? {
+            Some(outcome) if chosen.iter().chain(&misses).any(|other| other.part == outcome.part) => {}
+            Some(outcome) if outcome.report.met() => {
+                chosen.push(outcome);
+                signatures.push(signature);
             }
-            if chosen.len() == count {
-                return Ok(chosen);
-            }
+            other => misses.extend(other),
+        }
+        if chosen.len() == count {
+            return Ok(chosen);
         }
     }
     misses.sort_by(|a, b| shortfall(targets, a).total_cmp(&shortfall(targets, b)));

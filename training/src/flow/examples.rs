@@ -62,6 +62,10 @@ pub fn save(examples: &[Example], folder: &Path) -> Result<()> {
     replace(&folder.join(FILE), |draft| Ok(Tensor::write_safetensors(&tensors, draft)?))
 }
 
+pub fn exist(folder: &Path) -> bool {
+    folder.join(FILE).exists()
+}
+
 pub fn load(folder: &Path) -> Result<Vec<Example>> {
     let path = folder.join(FILE);
     let tensors = Tensor::read_safetensors(&path)

@@ -69,7 +69,7 @@ fn guidance_graph(network: &Guidance, weights: Weights) -> Vec<u8> {
 }
 
 /// The Bayesian update of a belief by each candidate's sender sample: `amounts` at its `tokens`, plus noise.
-fn update_graph() -> Vec<u8> {
+pub fn update_graph() -> Vec<u8> {
     let graph = Graph::new(Weights::Fp32);
     let table = graph.input("noise", Kind::Float, &[DYNAMIC, CLASSES]);
     let [first, second] = ["first_noise", "second_noise"]

@@ -1,6 +1,8 @@
 //! The stages that make TGBFN's skeleton and guidance networks.
 
 mod augment;
+mod eager;
+mod evaluate;
 mod examples;
 mod export;
 mod networks;
@@ -19,6 +21,7 @@ use billet::flow::Settings;
 use billet::formats::picture::contact_sheet;
 use serde::Deserialize;
 
+pub use evaluate::evaluate;
 pub use export::export;
 pub use prepare::prepare;
 pub use train::{train_guidance, train_skeleton};
@@ -36,6 +39,8 @@ struct Recipe {
     data: prepare::Mix,
     skeleton: Training,
     guidance: Training,
+    #[serde(default)]
+    evaluation: evaluate::Evaluation,
 }
 
 /// One network's sizes, and how it is trained and stored.

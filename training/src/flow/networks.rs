@@ -7,7 +7,7 @@ use serde::Deserialize;
 use tch::nn::{Init, Path};
 use tch::{Kind, Tensor};
 
-use crate::nn::{Attention, LayerNorm, Linear, Ops, Reduction, Unary};
+use crate::nn::{Attention, Linear, Ops, Reduction, Unary};
 
 pub const LENGTH: i64 = tokens::LENGTH as i64;
 pub const CLASSES: i64 = tokens::CLASSES as i64;
@@ -19,6 +19,8 @@ const CONTEXT_FREQUENCIES: [f32; 4] = [0.3, 1.0, 3.0, 9.0];
 const VALUE_FREQUENCIES: [f64; 14] = [1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 17.0, 24.0, 34.0, 48.0, 68.0, 96.0, 136.0];
 /// How far the belief alone can rule a token out. The skeleton network can overrule this much.
 const LEAST_BELIEF: f64 = 1e-6;
+/// Of the RMS norms, which ONNX Runtime computes three times as fast as layer norms.
+const EPSILON: f64 = 1e-5;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -62,11 +64,11 @@ impl TokenVectors {
 }
 
 struct Block {
-    attention_norm: LayerNorm,
+    attention_norm: Tensor,
     attention: Attention,
     /// A bias for each head and each distance between two positions.
     by_distance: Tensor,
-    norm: LayerNorm,
+    norm: Tensor,
     modulation: Linear,
     expand: Linear,
     contract: Linear,
@@ -83,17 +85,17 @@ struct Trunk {
     phases: Tensor,
     context: [Linear; 3],
     blocks: Vec<Block>,
-    norm: LayerNorm,
+    norm: Tensor,
 }
 
 impl Trunk {
     fn new(path: &Path, size: Size, context_numbers: i64) -> Self {
         let Size { layers, width, heads, context } = size;
         let block = |path: Path| Block {
-            attention_norm: LayerNorm::new(&path / "attention_norm", width),
+            attention_norm: path.ones("attention_norm", &[width]),
             attention: Attention::new(&path / "attention", width, heads),
             by_distance: path.var_copy("by_distance", &nearby_first(heads)),
-            norm: LayerNorm::new(&path / "norm", width),
+            norm: path.ones("norm", &[width]),
             modulation: Linear::zeroed(&path / "modulation", context, 2 * width),
             expand: Linear::new(&path / "expand", width, 4 * width),
             contract: Linear::zeroed(&path / "contract", 4 * width, width),
@@ -114,7 +116,7 @@ impl Trunk {
             frequencies,
             phases,
             blocks: (0..layers).map(|index| block(path / "blocks" / index)).collect(),
-            norm: LayerNorm::new(path / "norm", width),
+            norm: path.ones("norm", &[width]),
         }
     }
 
@@ -131,12 +133,14 @@ impl Trunk {
             .plus(&belief.constant(&self.positions));
         for block in &self.blocks {
             let bias = (&block.by_distance * BIAS_GAIN).index_select(1, &self.distances).view([1, -1, LENGTH, LENGTH]);
-            x = x.plus(&block.attention.forward(&block.attention_norm.forward(&x), Some(&x.constant(&bias))));
+            x = x.plus(
+                &block.attention.forward(&x.rms_normed(&block.attention_norm, EPSILON), Some(&x.constant(&bias))),
+            );
             let [scale, shift] = block.modulation.forward(&context).pieces(-1, [self.size.width; 2]);
-            let modulated = block.norm.forward(&x).times(&scale.shifted(1.0)).plus(&shift);
+            let modulated = x.rms_normed(&block.norm, EPSILON).times(&scale.shifted(1.0)).plus(&shift);
             x = x.plus(&block.contract.forward(&block.expand.forward(&modulated).unary(Unary::Gelu)));
         }
-        self.norm.forward(&x)
+        x.rms_normed(&self.norm, EPSILON)
     }
 }
 

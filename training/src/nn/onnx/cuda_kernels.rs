@@ -20,6 +20,8 @@ const KERNELS: &[(&str, &str, &[i32])] = &[
     ("", "Add Div Max Min Mul ReduceMax ReduceSum Sub", &[FLOAT, FLOAT16, INT64]),
     ("", "ArgMax Cos Exp Log LogSoftmax MatMul ReduceMean Relu Sigmoid Sin Softmax Softplus Sqrt Tanh", REAL),
     ("", "LayerNormalization SimplifiedLayerNormalization", REAL),
+    ("", "QuantizeLinear", REAL),
+    ("", "DequantizeLinear", &[INT8, UINT8]),
     (MICROSOFT, "FusedMatMul Gelu MatMulNBits MultiHeadAttention QuickGelu", REAL),
 ];
 
@@ -42,6 +44,8 @@ fn unsupported(model: &[u8]) -> Vec<(String, i32)> {
         let given = match node.op_type.as_str() {
             "Cast" => node.attribute[0].i.unwrap() as i32,
             "ArgMax" => INT64,
+            "QuantizeLinear" => UINT8,
+            "DequantizeLinear" => FLOAT,
             _ => taken,
         };
         types.extend(node.output.iter().map(|name| (name, given)));

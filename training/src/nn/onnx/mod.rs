@@ -35,6 +35,9 @@ pub enum Weights {
     /// `MatMulNBits`, which also rounds activations to 8 bits, block by block, so that a row's result does not depend
     /// on the rest of its batch. Small layers, and those whose input width is no multiple of 16, stay fp32.
     Int8,
+    /// Integer products, which are faster than fp32 even without VNNI. Activations are rounded to 8 bits with one
+    /// scale for the whole tensor, so a row's result depends a little on the rest of its batch.
+    Integer,
 }
 
 struct Draft {

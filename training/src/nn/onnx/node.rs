@@ -60,6 +60,22 @@ impl Node {
         let attributes = attributes.map(|(name, value)| Attribute::int(name, value));
         self.then("com.microsoft:MatMulNBits", &[&unsigned, &scales], &attributes)
     }
+
+    /// The CPU provider fuses these operators into one integer product, and CUDA runs them as they stand.
+    fn times_integers(&self, weight: &Tensor) -> Node {
+        // Without VNNI, two products are summed in 16 bits, which weights of 8 bits would overflow.
+        const LARGEST_WEIGHT: f64 = 64.0;
+        let scales = (weight.abs().amax(1, false) / LARGEST_WEIGHT).clamp_min(1e-12);
+        let levels = (weight.tr() / &scales).round().to_kind(Kind::Int8);
+        let [zeros, levels, scales] =
+            [scales.zeros_like().to_kind(Kind::Int8), levels, scales].map(|t| self.graph.store(&t));
+        let weight = levels.then("DequantizeLinear", &[&scales, &zeros], &[Attribute::int("axis", 1)]);
+
+        let largest = self.unary(Unary::Abs).then("ReduceMax", &[], &[Attribute::int("keepdims", 0)]);
+        let rounding = [&largest.scaled(1.0 / 127.0).shifted(1e-12), &self.graph.store(&Tensor::from(128_u8))];
+        let rounded = self.then("QuantizeLinear", &rounding, &[]).then("DequantizeLinear", &rounding, &[]);
+        rounded.binary(Binary::MatMul, &weight)
+    }
 }
 
 impl Ops for Node {
@@ -174,6 +190,7 @@ impl Ops for Node {
     fn projected(&self, weight: &Tensor, bias: Option<&Tensor>) -> Self {
         let product = match (self.storage_for(weight), block_size(weight.size()[1])) {
             (Weights::Int8, Some(block)) => self.times_int8(weight, block),
+            (Weights::Integer, _) => self.times_integers(weight),
             _ => self.binary(Binary::MatMul, &self.dense(&weight.tr())),
         };
         bias.map_or_else(|| product.share(), |bias| product.plus(&self.constant(bias)))
