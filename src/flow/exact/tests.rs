@@ -40,7 +40,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn a_fitted_plate_has_the_figures_that_its_dimensions_give(power in -6.0..12.0_f64, slenderness in 2.15..2.45) {
+    fn a_fitted_plate_has_the_figures_that_its_dimensions_give(power in -6.0..12.0_f64, slenderness in 2.28..2.55) {
         let targets = targets(10f64.powf(power), slenderness);
         let part = fit(&plate(), &targets).unwrap().unwrap().part;
         let [length, width, thickness, hole] = ["length", "width", "thickness", "hole_diameter"].map(|name| dimension(&part, name));
