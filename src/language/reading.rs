@@ -1,5 +1,7 @@
 //! Turns the values that a program points at into millimetres, counts and angles, and gathers the report.
 
+use glam::DVec3;
+
 use super::program::{Instruction, Program, Value};
 use super::quantity::{Form, Lexed, MM_PER_INCH, Prefix, Quantity, Unit};
 use super::vocabulary::{Role, Word};
@@ -26,13 +28,20 @@ pub struct Reading<'a> {
     bare_mm: f64,
     /// For changes with no amount, where targets decide it: the factor on each key.
     factors: &'a [(Word, f64)],
+    /// The direction of an edited part's length, once a step has used it: a width may outgrow the length.
+    pub lengthwise: Option<DVec3>,
     pub report: Report,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(request: &'a Lexed, program: &Program) -> Self {
-        let mut reading =
-            Self { quantities: &request.quantities, bare_mm: 1.0, factors: &[], report: Report::default() };
+        let mut reading = Self {
+            quantities: &request.quantities,
+            bare_mm: 1.0,
+            factors: &[],
+            lengthwise: None,
+            report: Report::default(),
+        };
         let sizing = program.steps.iter().filter(|step| !step.has(Word::Times));
         let lengths: Vec<_> = sizing
             .flat_map(|step| &step.arguments)

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::loops::near;
 use super::refuse;
 use crate::Result;
+use crate::language::features::site::parallel;
 use crate::language::program::{Instruction, Value};
 use crate::language::quantity::Prefix;
 use crate::language::reading::Reading;
@@ -52,6 +53,15 @@ impl<'a, 'r> Ask<'a, 'r> {
             (Word::KeepBack, DVec3::Y),
         ];
         sides.into_iter().find(|(word, side)| self.has(*word) && side.dot(direction).abs() > 0.7).map(|(_, side)| side)
+    }
+
+    /// The directions of the length and the width, which stay as they were before the request's first step.
+    pub fn length_and_width(&mut self, [longer, shorter]: [DVec3; 2]) -> [DVec3; 2] {
+        if parallel(*self.reading.lengthwise.get_or_insert(longer), shorter) {
+            [shorter, longer]
+        } else {
+            [longer, shorter]
+        }
     }
 
     /// The first of `keys` that the step has and nothing has read.

@@ -61,6 +61,7 @@ pub fn change(survey: &Survey, ask: &mut Ask) -> Result<Part> {
         let size = ask.size(Size, "length", survey.base().size(0))?;
         return Ok(scaled(survey, ask, size / survey.base().size(0)));
     }
+    ask.stated(Sized);
     // Length and width are told apart before either changes.
     let mut work = Vec::new();
     for key in KEYS.into_iter().chain([InnerRadius]).filter(|key| ask.has(*key)).collect::<Vec<_>>() {
@@ -103,7 +104,8 @@ fn is_long(survey: &Survey) -> bool {
 
 fn aims(survey: &Survey, ask: &mut Ask, key: Word) -> Result<Vec<Aim>> {
     let base = survey.base();
-    let [long, short, up] = base.axes;
+    let [long, short] = ask.length_and_width([base.axes[0], base.axes[1]]);
+    let up = base.axis();
     let is_round = matches!(base.form, Form::Round { .. } | Form::Polygon { sides: 5.., .. });
     let is_section = ask.any(&[TheBoss, TheFlange, TheFeature]);
     let is_stepped = survey.of_kind(Kind::Boss).any(|boss| boss.is_coaxial(base));
@@ -132,6 +134,7 @@ fn aims(survey: &Survey, ask: &mut Ask, key: Word) -> Result<Vec<Aim>> {
         CornerRadius | InnerRadius => Aim::Corners,
         Length if is_round || is_long(survey) && !all_three => extrusion("length"),
         Length | Centres => Aim::Base(long, "length"),
+        Flats if base.radius().is_some() => return refuse("the part is round, so it has no size across flats"),
         Width | Size | Diameter | Radius | Screw | Flats if is_round => Aim::Across,
         Side | Diameter | Radius if matches!(base.form, Form::Polygon { .. }) => Aim::Across,
         Width if is_profile(survey) => match section() {
@@ -146,6 +149,7 @@ fn aims(survey: &Survey, ask: &mut Ask, key: Word) -> Result<Vec<Aim>> {
             }
             _ => Aim::Base(short, "width"),
         },
+        Width if is_long(survey) && !all_three && short.z > 0.9 => Aim::Base(long, "width"),
         Width | Flats => Aim::Base(short, "width"),
         Diameter | Radius if base.form == Form::Slot => Aim::Base(short, "width"),
         Radius => Aim::Corners,
@@ -171,6 +175,10 @@ fn aims(survey: &Survey, ask: &mut Ask, key: Word) -> Result<Vec<Aim>> {
         Extrude if is_profile(survey) && means_wall(survey, ask) => {
             ask.assume("the thickness is that of the section's walls");
             Aim::Thickness(Wall)
+        }
+        Extrude if !is_round && is_long(survey) && !is_profile(survey) && up.z < 0.1 && is_small(survey, ask) => {
+            ask.assume("the height or thickness is the bar's size from bottom to top");
+            Aim::Base(nearest(DVec3::Z), "height")
         }
         Extrude | Depth if is_round && is_long(survey) => extrusion("length"),
         Extrude | Depth => Aim::Base(up, height),
@@ -198,6 +206,13 @@ fn is_plain(survey: &Survey) -> bool {
         && !survey.features.iter().any(is_hollowed)
         && !is_profile(survey)
         && Section::of(survey).is_none()
+}
+
+/// Whether `extrude` is set to something of the order of a bar's section, and not of its length.
+fn is_small(survey: &Survey, ask: &Ask) -> bool {
+    let base = survey.base();
+    let limit = (0.4 * base.size(2)).min(2.0 * base.size(0));
+    ask.has(Length) || !ask.is_relative() && ask.preview(Extrude, base.size(2)).is_some_and(|new| new < limit)
 }
 
 /// "Thick" and "thicker" come as `extrude`. On a section they mean its wall if the number is of that order.
@@ -265,7 +280,9 @@ fn lengthen(
         _ if is_extrusion && is_long(survey) => Between::Follows,
         _ => Between::StaysCentred,
     };
-    let stretch = Stretch { direction, range, shifts, between, overall: whole == Some(false) };
+    let is_stacked = base.extent(direction)[1] < range[1] - NEAR;
+    let overall = whole == Some(false) && (is_stacked || !is_extrusion);
+    let stretch = Stretch { direction, range, shifts, between, overall };
     if stretch.apply(draft, base)? && between == Between::StaysCentred && growth != 0.0 {
         ask.assume(if fixed.is_some() {
             "features stay where they are, or stay centred"
@@ -273,7 +290,7 @@ fn lengthen(
             "both ends move equally, and features stay where they are"
         });
     }
-    if whole.is_some() && is_extrusion && base.extent(direction)[1] < range[1] - NEAR {
+    if overall && is_extrusion {
         ask.assume("the boss or section at the end takes up the change");
     }
     Ok(())
@@ -317,7 +334,9 @@ fn heel(survey: &Survey, direction: DVec3) -> Option<bool> {
 fn widen(draft: &mut Draft, ask: &mut Ask, key: Word) -> Result<()> {
     let (survey, base) = (draft.survey, draft.survey.base());
     let growth = resize::across(draft, ask, key, base, "the outside")?;
-    let Some(cavity) = survey.cavity().filter(|_| !ask.has(KeepInside)) else { return Ok(()) };
+    // A bush keeps its bore, unless its wall has just been set.
+    let inside = if ask.has(Wall) { walls::hollow(survey) } else { survey.cavity() };
+    let Some(cavity) = inside.filter(|_| !ask.has(KeepInside)) else { return Ok(()) };
     ask.assume("the wall keeps its thickness");
     match cavity.radius() {
         Some(radius) if radius + growth > NEAR => stretch::rebore(draft, cavity, radius + growth),

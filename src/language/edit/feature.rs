@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DVec2, DVec3};
 
 use super::loops::{self, Form, NEAR, cell};
-use super::prism::{Drawn, Prism, Prisms, hull, overlap};
+use super::prism::{Drawn, Prism, Prisms, hull, material, overlap};
 use crate::language::features::site::{parallel, positive};
 use crate::part::{Edge, Loop};
 
@@ -122,8 +122,9 @@ impl Feature {
 
     /// Equal for features of one kind and outline that point the same way.
     pub fn likeness(&self) -> (Kind, [i64; 6]) {
-        let axis = self.axis();
-        (self.kind, [self.size(0), self.size(1), self.area.sqrt(), axis.x, axis.y, axis.z].map(cell))
+        // How much of a half-round notch is in the material depends on where it is.
+        let (axis, size) = (self.axis(), |axis| self.radius().unwrap_or(self.size(axis)));
+        (self.kind, [size(0), size(1), self.area.sqrt(), axis.x, axis.y, axis.z].map(cell))
     }
 
     pub fn noun(&self) -> &'static str {
@@ -153,10 +154,13 @@ impl Feature {
     /// The material along the axis, just inside or outside points round the outline, with their outward directions.
     fn soundings(&self, prisms: &Prisms, offset: f64) -> Vec<(DVec3, Vec<[f64; 2]>)> {
         let prism = &prisms.all[self.pieces[0]];
-        let range = [self.extents[2][0] - SKIN, self.extents[2][1] + SKIN];
+        let corners = self.pieces.iter().flat_map(|piece| prisms.all[*piece].bounds());
+        let [low, high] =
+            corners.fold([DVec3::MAX, DVec3::MIN], |[low, high], corner| [low.min(corner), high.max(corner)]);
+        let nearby = prisms.within([low - SKIN, high + SKIN]);
         let sound = |(point, outward): (DVec2, DVec2)| {
             let point = prism.plane.to_world(point + outward * offset, 0.0);
-            (prism.lift(outward), prisms.material(point, self.axis(), range))
+            (prism.lift(outward), material(&nearby, point, self.axis()))
         };
         rim(&prism.ring, prism.flatten(self.axes[0])).into_iter().map(sound).collect()
     }
@@ -243,9 +247,18 @@ impl Feature {
 fn axes_of(prism: &Prism) -> [DVec3; 3] {
     let lines: Vec<_> = prism.ring.edges().filter(|edge| !edge.is_arc()).collect();
     let is_square = |edge: &Edge| edge.direction_at(0.0).abs().min_element() < 1e-6;
+    // The sides of a tapered link lean both ways, and say nothing of its direction.
+    let is_squared_to = |edge: &Edge| {
+        let is_square =
+            |other: &&Edge| (2.0 * other.direction_at(0.0).angle_to(edge.direction_at(0.0))).sin().abs() < 1e-3;
+        lines.iter().filter(is_square).map(Edge::length).sum::<f64>()
+            > 0.7 * lines.iter().map(Edge::length).sum::<f64>()
+    };
     let longest = lines.iter().max_by(|a, b| a.length().total_cmp(&b.length()));
     let along = match if prism.is_detour() { lines.last() } else { longest } {
-        Some(edge) if !lines.iter().any(is_square) => edge.direction_at(0.0),
+        Some(edge) if !lines.iter().any(is_square) && (prism.is_detour() || is_squared_to(edge)) => {
+            edge.direction_at(0.0)
+        }
         _ => DVec2::X,
     };
     let [first, second] = [along, along.perp()].map(|direction| positive(prism.lift(direction)));

@@ -6,8 +6,8 @@ use glam::{DAffine3, DVec3};
 
 use super::ask::Ask;
 use super::draft::Draft;
-use super::feature::Feature;
-use super::loops::{NEAR, near};
+use super::feature::{Feature, Kind};
+use super::loops::{Form, NEAR, near};
 use super::place::{about, with_riders, with_standoffs};
 use super::stretch::{Between, Stretch, round_end_at};
 use super::survey::Survey;
@@ -62,7 +62,7 @@ impl Lattice {
                 .map(positive)
                 .and_then(|along| on([along, first.axis().cross(along)]))
         };
-        let mut lattice = on(face_axes(survey, first)).or_else(slanted)?;
+        let mut lattice = on(face_axes(survey, first)).or_else(|| slanted().filter(|row| row.levels[1].len() == 1))?;
         if lattice.levels[0].len() == 1 && lattice.levels[1].len() > 1 {
             lattice.axes.reverse();
             lattice.levels.reverse();
@@ -106,7 +106,13 @@ pub fn change(draft: &mut Draft, ask: &mut Ask, features: &[&Feature]) -> Result
     let survey = draft.survey;
     let members = members(survey, ask, features)?;
     let (lattice, circle) = (Lattice::of(survey, &members), circle(survey, &members));
-    let is_disc = survey.base().radius().is_some() && parallel(members[0].axis(), survey.base().axis());
+    let is_round = matches!(survey.base().form, Form::Round { .. } | Form::Polygon { .. });
+    // Four holes in a square round a bore are a bolt circle too.
+    let is_square =
+        lattice.as_ref().is_some_and(|lattice| members.len() == 4 && near(lattice.span(0), lattice.span(1)));
+    let is_bore = |hole: &Feature| circle.is_some_and(|(centre, _)| hole.radial(centre).length() < SLACK);
+    let is_bolted = is_square && survey.of_kind(Kind::Hole).any(is_bore);
+    let is_disc = is_bolted || is_round && parallel(members[0].axis(), survey.base().axis());
     let is_gridded =
         ask.any(&[Grid, Along, Across, PitchAlong, PitchAcross, Span]) || ask.has(Pitch) && lattice.is_some();
     match (lattice, circle) {

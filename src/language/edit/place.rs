@@ -161,7 +161,7 @@ pub fn shift(draft: &mut Draft, ask: &mut Ask, features: &[&Feature]) -> Result<
         let members: Vec<_> = face.iter().map(|index| features[*index]).collect();
         let mut mover = Mover { survey, ask, members: &members, name: &name, shifts: vec![DVec3::ZERO; members.len()] };
         mover.by_distances()?;
-        mover.to_edges()?;
+        mover.by_edges()?;
         mover.in_or_out()?;
         for (position, index) in face.iter().enumerate() {
             motions[*index] =
@@ -269,7 +269,7 @@ impl Mover<'_, '_, '_> {
         Ok(())
     }
 
-    fn to_edges(&mut self) -> Result<()> {
+    fn by_edges(&mut self) -> Result<()> {
         let first = self.members[0];
         let axes = face_axes(self.survey, first);
         if self.ask.has(Centred) {

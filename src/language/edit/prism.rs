@@ -149,9 +149,14 @@ impl<'a> Prisms<'a> {
         found
     }
 
-    /// The stretches of material on a line, from low to high. Only those that reach `range` can be relied on.
+    /// As [`material`], but only what is within `range` can be relied on.
     pub fn material(&self, point: DVec3, direction: DVec3, range: [f64; 2]) -> Vec<[f64; 2]> {
-        let mut found = self.touching(range.map(|level| point + direction * (level - point.dot(direction))));
+        material(&self.within(range.map(|level| point + direction * (level - point.dot(direction)))), point, direction)
+    }
+
+    /// A part that is the same solid between two corners, with only the loops that matter there.
+    pub fn within(&self, corners: [DVec3; 2]) -> Part {
+        let mut found = self.touching(corners);
         let detoured = |index: usize| if self.all[index].is_detour() { self.all[index].parent() } else { None };
         found.iter_mut().for_each(|index| *index = detoured(*index).unwrap_or(*index));
         found.extend(&self.limits);
@@ -170,6 +175,11 @@ impl<'a> Prisms<'a> {
             }
             nearby.steps.push(Step::new(step.operation, step.plane, step.span, faces));
         }
-        probe::material(&nearby, point, direction).into_iter().rev().map(|[high, low]| [low, high]).collect()
+        nearby
     }
+}
+
+/// The stretches of a part's material on a line, from low to high.
+pub fn material(part: &Part, point: DVec3, direction: DVec3) -> Vec<[f64; 2]> {
+    probe::material(part, point, direction).into_iter().rev().map(|[high, low]| [low, high]).collect()
 }

@@ -107,7 +107,8 @@ struct Roles {
 }
 
 impl Roles {
-    fn of(cut: &Feature, up: DVec3) -> Self {
+    fn of(cut: &Feature, base: &Feature) -> Self {
+        let up = base.axis();
         let by_size = |test: &dyn Fn(usize) -> bool| {
             let mut axes: Vec<_> = (0..3).filter(|axis| test(*axis)).collect();
             axes.sort_by(|a, b| {
@@ -123,6 +124,10 @@ impl Roles {
                 (if cut.size(*depth) > cut.size(*width) { *depth } else { *width }, *width, Some(*depth))
             }
             ([width], [length, depth]) => (*length, *width, Some(*depth)),
+            // A flat on a shaft is as wide as its depth makes it.
+            ([], [length, depth]) if base.radius().is_some() && parallel(cut.axes[*length], up) => {
+                (*length, 3 - length - depth, Some(*depth))
+            }
             // A step along an edge is as deep as it is high.
             ([], [first, second]) if parallel(cut.axes[*first], up) => (*second, *second, Some(*first)),
             ([], [first, second]) if parallel(cut.axes[*second], up) => (*first, *first, Some(*second)),
@@ -209,7 +214,7 @@ impl Sizer<'_, '_, '_, '_> {
         if cut.kind == Kind::Groove && cut.radius().is_some() && !cut.is_open_sided() {
             return self.ring_groove(key);
         }
-        let roles = Roles::of(cut, self.draft.survey.base().axis());
+        let roles = Roles::of(cut, self.draft.survey.base());
         let is_round = matches!(cut.form, Form::Round { .. } | Form::Polygon { .. });
         let has_round_end = self.draft.survey.prism(cut).ring.edges().any(|edge| edge.sweep().abs() > 3.0);
         match key {

@@ -7,6 +7,8 @@ use glam::DVec3;
 use super::ask::Ask;
 use super::feature::{Feature, Kind};
 use super::loops::{self, Form, NEAR};
+use super::pattern::Lattice;
+use super::stretch::round_end_at;
 use super::survey::Survey;
 use super::{pattern, refuse};
 use crate::Result;
@@ -49,7 +51,7 @@ pub fn means_body(survey: &Survey, ask: &Ask) -> bool {
     if ask.any(pattern::KEYS) {
         return false;
     }
-    if ask.has(TheFlange) || ask.has(Wall) && !ask.has(TheBoss) {
+    if ask.has(TheFlange) || ask.has(Wall) && !ask.any(&[TheBoss, Diameter, Radius, Size, Length, Width]) {
         return true;
     }
     if ask.any(&NOUNS)
@@ -132,40 +134,42 @@ fn choices<'a>(survey: &'a Survey, ask: &Ask, noun: Word) -> Vec<Found<'a>> {
         TheHole => {
             let is_oblong = !ask.any(&[Diameter, Radius, Screw]);
             let others = sole(all(&|cut| is_oblong && matches!(cut.kind, Window | Slot) && cut.is_through()));
-            vec![
-                all(&|hole| hole.kind == Hole && !is_dish(hole)),
-                of(&[Hole]),
-                round_cavity,
-                of(&[Kind::Counterbore]),
-                others,
-            ]
+            let is_meant = |hole: &Feature| hole.kind == Hole && (!is_dish(hole) || ask.any(&[Depth, Through]));
+            vec![all(&is_meant), of(&[Hole]), round_cavity, of(&[Kind::Counterbore]), others]
         }
         TheBore => {
             let holes = all(&|hole| hole.kind == Hole || hole.kind == Cavity && hole.radius().is_some());
             let is_bore = |hole: &&Feature| is_central(survey, hole) && parallel(hole.axis(), survey.base().axis());
             let central: Found = holes.iter().copied().filter(is_bore).collect();
             let is_described = ask.any(&DESCRIPTIONS) || ask.has(Many);
-            let is_link = holes.len() == 2 && !ask.has(Single);
+            let is_pair = holes.len() == 2 && !ask.has(Single) && (groups(&holes).len() == 1 || ask.is_relative());
+            let is_link = holes.iter().all(|hole| round_end_at(survey, survey.base(), hole).is_some());
             let shaped =
                 all(&|cut| matches!(cut.kind, Window | Cavity) && cut.is_coaxial(survey.base()) && holes.is_empty());
             match () {
-                _ if is_described || central.is_empty() && is_link && groups(&holes).len() == 1 => {
+                _ if is_described || is_pair && (central.is_empty() || is_link) => {
                     vec![holes, of(&[Kind::Counterbore])]
                 }
-                _ if central.is_empty() => vec![best(holes, None, |hole| hole.area.sqrt()), shaped],
+                _ if central.is_empty() => vec![
+                    Some(best(holes, None, |hole| hole.area.sqrt()))
+                        .filter(|largest| largest.len() <= 2)
+                        .unwrap_or_default(),
+                    shaped,
+                ],
                 _ => vec![best(central, None, |hole| hole.area.sqrt())],
             }
         }
         TheCounterbore => vec![of(&[Kind::Counterbore])],
-        TheSlot => vec![of(&[Slot]), sole(of(&[Notch, Groove, Keyway])), cut_outs],
+        TheSlot => vec![of(&[Slot]), sole(of(&[Window])), sole(of(&[Notch, Groove, Keyway])), cut_outs],
         TheWindow => {
             let round = all(&|hole| hole.kind == Hole && ask.any(&[Diameter, Radius]));
             vec![of(&[Window]), sole(through_slots), cut_outs, of(&[Cavity]), sole(round)]
         }
         ThePocket => {
-            let pockets = all(&|cut| cut.kind == Pocket || is_dish(cut) || cut.kind == Slot && !cut.is_through());
+            let pockets = all(&|cut| cut.kind == Pocket || is_dish(cut));
             let blind = all(&|cut| matches!(cut.kind, Hole | Kind::Counterbore) && !cut.is_through());
-            vec![pockets, of(&[Cavity]), sole(blind), cut_outs]
+            let slots = all(&|cut| cut.kind == Slot && !cut.is_through());
+            vec![pockets, slots, of(&[Cavity]), sole(blind), cut_outs]
         }
         TheNotch => vec![
             of(&[Notch]),
@@ -190,6 +194,12 @@ fn choices<'a>(survey: &'a Survey, ask: &Ask, noun: Word) -> Vec<Found<'a>> {
             let is_stepped =
                 bosses.iter().all(|boss| boss.is_coaxial(base) && boss.radius().is_some() == base.radius().is_some());
             let is_shaft = !bosses.is_empty() && is_stepped && ask.any(&DESCRIPTIONS) && !ask.has(Outer);
+            let ends = [[true, false], [false, true]]
+                .map(|open| bosses.iter().any(|boss| boss.open_along(base.axis()) == open));
+            if is_stepped && ends == [true; 2] && base.radius().is_some() && ask.has(Single) && !is_shaft {
+                // The one raised section between two journals.
+                return vec![vec![base]];
+            }
             vec![if is_shaft { of(&[Kind::Base, Kind::Boss]) } else { bosses }]
         }
         _ if ask.has(Selected) || ask.selection.is_some() => vec![all(&|feature| feature.kind != Kind::Other)],
@@ -315,13 +325,18 @@ fn described<'a>(
         );
     }
     if ask.has(Outer) {
-        found = outer(survey, found, many.filter(|_| !SIDES.iter().any(|(word, _)| ask.has(*word))));
+        let is_spaced = ask.any(pattern::KEYS) || ask.any(&[Inset, Inward, Outward]) && many.is_none();
+        let many = many.filter(|_| !SIDES.iter().any(|(word, _)| ask.has(*word)));
+        found = outer(survey, found, many, is_spaced);
         if found.is_empty() {
             return refuse(format!("the part has only a central {word}"));
         }
     }
     if let Some(sign) = ask.step.any_of(&[Largest, Smallest]).map(|word| if word == Largest { 1.0 } else { -1.0 }) {
         found = best(found, None, |feature| sign * feature.area.sqrt());
+    }
+    if ask.any(&[Depth, Through]) && !ask.any(&DESCRIPTIONS) && found.iter().any(|cut| !cut.is_through()) {
+        found.retain(|cut| !cut.is_through() || cut.is_open_sided());
     }
     if ask.has(Middle) {
         found = middle(survey, found, many)?;
@@ -371,9 +386,17 @@ fn of_size<'a>(ask: &Ask, features: &[&'a Feature], sizes: &[f64]) -> Found<'a> 
     }
 }
 
-fn outer<'a>(survey: &Survey, mut found: Found<'a>, many: Option<usize>) -> Found<'a> {
+/// With `is_spaced` the step is about a whole pattern.
+fn outer<'a>(survey: &Survey, mut found: Found<'a>, many: Option<usize>, is_spaced: bool) -> Found<'a> {
     if many == Some(found.len()) || found.len() == 1 && found[0].size(0) < 0.25 * survey.base().size(1) {
         return found;
+    }
+    let sets = groups(&found);
+    let lattice = |set: &Found| Lattice::of(survey, set).filter(|_| set.len() > 2);
+    if let ([_], Some(lattice), None) = (sets.as_slice(), lattice(&found), many) {
+        // Of a row it means the ends, and of a full grid the corners. Two rows are all outside.
+        let is_whole = is_spaced || lattice.levels.iter().any(|levels| levels.len() == 2);
+        return if is_whole { found } else { best(found, None, |feature| off_centre(survey, feature)) };
     }
     found.retain(|feature| !is_central(survey, feature));
     let farthest = best(found.clone(), many, |feature| off_centre(survey, feature));

@@ -29,8 +29,17 @@ impl<'a> Survey<'a> {
         let solids = || (0..prisms.all.len()).filter(|at| adds(&prisms.all[*at]));
         let Some(first) = solids().next() else { return refuse("the part has no body") };
         let area = |at: usize| prisms.all[at].ring.signed_area().abs();
-        let level = solids().filter(|at| parallel(prisms.all[*at].plane.normal, prisms.all[first].plane.normal));
-        let widest = level.fold(first, |best, next| if area(next) > 1.001 * area(best) { next } else { best });
+        let normal = prisms.all[first].plane.normal;
+        let level = solids().filter(|at| parallel(prisms.all[*at].plane.normal, normal));
+        // A collar round the first solid is a boss, however wide.
+
+        let is_collar = |at: &usize| {
+            let (outer, inner) = (prisms.all[first].extent(normal), prisms.all[*at].extent(normal));
+            inner[0] > outer[0] + NEAR && inner[1] < outer[1] - NEAR
+        };
+        let widest = level
+            .filter(|at| !is_collar(at))
+            .fold(first, |best, next| if area(next) > 1.001 * area(best) { next } else { best });
         let middle = Feature::new(&prisms, vec![widest]).centre;
 
         let (mut features, mut filled) = (Vec::new(), Vec::new());
@@ -230,15 +239,11 @@ impl<'a> Survey<'a> {
         let [thinnest, thickest] = hull(walls.map(|wall| [wall, wall])).unwrap_or_default();
         let (depth, floor, is_even) = (cut.size(2), gaps[axis][0].max(gaps[axis][1]), near(thinnest, thickest));
         if cut.is_through() {
-            return cut.radius().is_none() && is_even && depth > 1.5 * thickest && share > 0.2;
+            return cut.radius().is_none() && is_even && depth > 3.0 * thickest && share > 0.2;
         }
-        let is_shell = is_even && near(floor, thickest) && share > 0.2;
-        depth > floor
-            && if is_even {
-                depth > thickest && (is_shell || share > 0.35)
-            } else {
-                depth > 2.0 * thickest && share > 0.35
-            }
+        // A box is told from a block with a pocket by how thin its walls are.
+        let is_shell = is_even && near(floor, thickest) && depth > 1.5 * thickest && share > 0.2;
+        depth > floor && (is_shell || depth > 2.0 * thickest && share > 0.35 || is_even && share > 0.55)
     }
 }
 

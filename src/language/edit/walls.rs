@@ -111,7 +111,7 @@ impl Section {
 }
 
 /// The void that a hollow part's wall goes round.
-fn hollow<'a>(survey: &'a Survey) -> Option<&'a Feature> {
+pub fn hollow<'a>(survey: &'a Survey) -> Option<&'a Feature> {
     let base = survey.base();
     let is_inside = |void: &&Feature| {
         !void.solid
