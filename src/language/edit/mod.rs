@@ -6,11 +6,14 @@
 mod ask;
 mod body;
 mod checks;
+mod depth;
 mod dimensions;
 mod draft;
 mod feature;
 mod loops;
+mod motion;
 mod notches;
+mod nouns;
 mod pattern;
 mod place;
 mod prism;
