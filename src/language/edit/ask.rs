@@ -81,6 +81,15 @@ impl<'a, 'r> Ask<'a, 'r> {
         keys.next().map_or(Ok(()), |(key, _)| refuse(format!("the {subject} has no \"{}\" to change", key.prose())))
     }
 
+    /// Whether the edit so far changes one size, of a kind that must change the solid's measures.
+    pub fn resizes(&self) -> bool {
+        let is_size = |key: &&Word| (Word::Length..=Word::CounterboreDepth).contains(*key);
+        let is_placed = self.used.iter().any(|key| *key > Word::CounterboreDepth);
+        self.used.iter().filter(is_size).count() == 1
+            && !is_placed
+            && self.changes.iter().any(|change| !near(*change, 0.0))
+    }
+
     pub fn record(&mut self) {
         (self.changes, self.replayed) = (Vec::new(), None);
     }

@@ -8,12 +8,12 @@ use super::loops::{self, NEAR, Relation};
 use super::prism::{Prisms, overlap};
 use super::refuse;
 use super::survey::Survey;
-use crate::geometry::{self, Inspection};
+use crate::geometry::{self, Inspection, Measures};
 use crate::language::features::site::{self, parallel};
 use crate::{Error, Part, Result};
 
-/// `addresses` says where each of the draft's items is in `part`.
-pub fn verify(draft: &Draft, part: &Part, addresses: &[Option<[usize; 3]>]) -> Result<()> {
+/// `addresses` says where each of the draft's items is in `part`. With `resizes` the volume or the area must change.
+pub fn verify(draft: &Draft, part: &Part, addresses: &[Option<[usize; 3]>], resizes: bool) -> Result<()> {
     let (before, after) = (draft.survey, Survey::of(part)?);
     let items: HashMap<_, _> = addresses.iter().enumerate().filter_map(|(item, at)| Some(((*at)?, item))).collect();
     let loops = || (0..after.prisms.all.len()).filter(|index| !after.prisms.all[*index].is_detour());
@@ -47,7 +47,7 @@ pub fn verify(draft: &Draft, part: &Part, addresses: &[Option<[usize; 3]>]) -> R
     }
     let is_reopened =
         draft.items.iter().any(|item| item.removed || item.reopened) || draft.items.len() > before.prisms.all.len();
-    same_topology(&geometry::inspect(before.prisms.part)?, part, is_reopened)
+    same_topology(&geometry::inspect(before.prisms.part)?, part, is_reopened, resizes)
 }
 
 fn relation(prisms: &Prisms, first: usize, second: usize) -> Relation {
@@ -105,12 +105,16 @@ fn same_openings(old: &Feature, new: &Feature) -> Result<()> {
     refuse(format!("a {} {fault}", old.noun()))
 }
 
-fn same_topology(before: &Inspection, part: &Part, is_reopened: bool) -> Result<()> {
+fn same_topology(before: &Inspection, part: &Part, is_reopened: bool, resizes: bool) -> Result<()> {
     let after = geometry::inspect(part).map_err(|error| match error {
         Error::InvalidPart(why) => Error::Refused(format!("the result would be no valid solid ({why})")),
         other => other,
     })?;
+    let is_same = |size: fn(&Measures) -> f64| (size(&after.measures) / size(&before.measures) - 1.0).abs() < 1e-12;
     match () {
+        _ if resizes && is_same(|solid| solid.volume) && is_same(|solid| solid.area) => {
+            refuse("other steps hide that size, so the solid would stay as it is")
+        }
         _ if after.bodies > before.bodies => refuse("the part would fall into separate pieces"),
         _ if after.idle_steps.len() > before.idle_steps.len() => {
             refuse("a feature would be swallowed or miss the part")

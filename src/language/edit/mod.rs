@@ -85,7 +85,7 @@ fn revise(survey: &Survey, ask: &mut Ask, edit: &dyn Fn(&mut Draft, &mut Ask) ->
     ask.record();
     edit(&mut draft, ask)?;
     let (mut part, addresses) = draft.assemble()?;
-    checks::verify(&draft, &part, &addresses)?;
+    checks::verify(&draft, &part, &addresses, ask.resizes())?;
     part.dimensions = dimensions::carry(&draft, &part, &addresses, |nudged| {
         let survey = Survey::of(nudged).ok()?;
         let mut draft = Draft::new(&survey);
