@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use once_cell::sync::OnceCell;
 
 use crate::flow::{Flow, Sampler};
+use crate::language::answer::{Language, Words};
 use crate::runtime::{Bundle, Runtime, RuntimeOptions};
-use crate::{Control, Error, Job, Outcome, Request, Result};
+use crate::{Control, Job, Outcome, Request, Result};
 
 #[derive(Clone, Debug, Default)]
 pub struct EngineOptions {
@@ -22,13 +23,14 @@ pub struct Engine {
     bundle: Bundle,
     sampler: Sampler,
     flow: OnceCell<Flow>,
+    language: OnceCell<Language>,
 }
 
 impl Engine {
     pub fn new(options: EngineOptions) -> Result<Self> {
         let runtime = Runtime::new(&options.runtime)?;
         let bundle = options.models.map_or_else(Bundle::embedded, |folder| Bundle::open(&folder))?;
-        Ok(Self { runtime, bundle, sampler: options.sampler, flow: OnceCell::new() })
+        Ok(Self { runtime, bundle, sampler: options.sampler, flow: OnceCell::new(), language: OnceCell::new() })
     }
 
     pub fn runtime(&self) -> &Runtime {
@@ -40,16 +42,21 @@ impl Engine {
     }
 
     pub fn run(&self, request: &Request, control: Control) -> Result<Vec<Outcome>> {
-        match request.job {
+        request.check()?;
+        let words = match &request.job {
             Job::Generate => {
-                self.flow()?.generate(&request.targets, request.count, request.seed, &self.sampler, control)
+                return self.flow()?.generate(&request.targets, request.count, request.seed, &self.sampler, control);
             }
-            Job::Text(_) | Job::Edit { .. } => Err(Error::Refused("requests in words are not built yet".into())),
-        }
+            Job::Text(text) => Words { text, part: None, selection: None },
+            Job::Edit { part, words, selection } => Words { text: words, part: Some(part), selection: *selection },
+        };
+        let language = self.language.get_or_try_init(|| Language::load(&self.runtime, &self.bundle))?;
+        language.answer(words, request, (&self.runtime, &self.bundle), control)
     }
 
     /// Single draws for the request's targets, as [`Flow::raw`] gives them.
     pub fn raw(&self, request: &Request, control: Control) -> Result<Vec<Result<Outcome>>> {
+        request.check()?;
         self.flow()?.raw(&request.targets, request.count, request.seed, &self.sampler, control)
     }
 

@@ -1,5 +1,6 @@
 //! Parts from words, and edits by words: CAD-Tokenizer, with features whose sizes point at the request's numbers.
 
+pub mod answer;
 pub mod automaton;
 pub mod backbone;
 pub mod described;
@@ -11,4 +12,5 @@ pub mod program;
 pub mod prompt;
 pub mod quantity;
 pub mod reading;
+mod search;
 pub mod vocabulary;

@@ -128,7 +128,7 @@ words! {
         Diameter "diameter", Radius "radius", Screw "screw", Foot "foot", Upright "upright", Web "web",
         Flange "flange", Size "size", SizeX "size_x", SizeY "size_y", Wall "wall", FlangeWall "flange_wall",
         Extrude "extrude", Overall "overall", Depth "depth", Floor "floor", Over "over", FromAxis "from_axis",
-        CornerRadius "corner_radius", InnerRadius "inner_radius", Counterbore "counterbore",
+        CornerRadius "corner_radius", InnerRadius "inner_radius", Play "play", Counterbore "counterbore",
         CounterboreDepth "counterbore_depth";
     Flag: Counterbored "counterbored", BossOnly "boss_only", OnBottom "on_bottom", OnSide "on_side", OnEnd "on_end",
         OnLeft "on_left", OnRight "on_right", OnFront "on_front", OnBack "on_back", OnLargeEnd "on_large_end",
@@ -137,11 +137,13 @@ words! {
     Length: Leg "leg";
     Flag: Both "both", OneWall "one_wall", OnBoss "on_boss", Around "around", Corners "corners", Diagonal "diagonal",
         Ends "ends", AtEnd "at_end", AtFarEnd "at_far_end", AtSide "at_side", Circular "circular",
-        Crosswise "crosswise", Vertical "vertical", Radial "radial", Centred "centred", Mirror "mirror";
+        Crosswise "crosswise", Vertical "vertical", Radial "radial", Centred "centred", Mirror "mirror",
+        ToEdge "to_edge";
     Count: Count "count", Grid "grid", Along "along", Across "across";
     Length: Pitch "pitch", PitchAlong "pitch_along", PitchAcross "pitch_across", Span "span", Pcd "pcd",
-        PcdRadius "pcd_radius", EachSide "each_side", Inset "inset", InsetEnd "inset_end", InsetSide "inset_side",
-        FromEnd "from_end", FromTip "from_tip", FromHeel "from_heel", FromFarEnd "from_far_end", FromSide "from_side", FromLeft "from_left",
+        PcdRadius "pcd_radius", EachSide "each_side", Gap "gap", Inset "inset", InsetEnd "inset_end",
+        InsetSide "inset_side", FromEnd "from_end", FromTip "from_tip", FromHeel "from_heel",
+        FromFarEnd "from_far_end", FromSide "from_side", FromLeft "from_left",
         FromRight "from_right", FromFront "from_front", FromBack "from_back", FromTop "from_top",
         FromBottom "from_bottom", Offset "offset", OffsetAcross "offset_across", Left "left", Right "right",
         Forward "forward", Backward "backward", Up "up", Down "down", Inward "inward", Outward "outward";
@@ -151,7 +153,7 @@ words! {
     Any: Factor "factor", Value "value";
     Flag: Thread "thread", Countersink "countersink", Gear "gear", Dome "dome", Taper "taper",
         EdgeBreak "edge_break", Lettering "lettering", Knurl "knurl", Helix "helix", Bend "bend",
-        Freeform "freeform", Assembly "assembly";
+        Freeform "freeform", Standard "standard", Relation "relation", Pattern "pattern", Assembly "assembly";
 }
 
 const _: () = assert!(Word::ALL.len() <= (FIRST_POINTER - FIRST_WORD) as usize);

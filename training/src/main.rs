@@ -31,6 +31,7 @@ const STAGES: &[(&str, &str, Stage)] = &[
     ("prepare", "language", billet_training::backbone::prepare),
     ("train", "language", billet_training::backbone::train),
     ("export", "language", billet_training::backbone::export),
+    ("evaluate", "wording", wording::evaluate),
 ];
 
 /// Prepares data for, trains, exports and evaluates Billet's networks.

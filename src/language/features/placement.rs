@@ -114,8 +114,13 @@ impl Placer<'_, '_> {
         let outward = if self.site.is_edge && outward.x == 0.0 { dvec2(outward.y, 0.0) } else { outward };
         let axis = usize::from(outward.x.abs() < 0.5);
         let sign = outward[axis];
-        let at = sign * if from_edge { self.site.reach(outward) - at } else { at };
+        let at = sign * if from_edge { self.site.reach(outward) - at - self.margin(outward) } else { at };
         self.anchors[axis].push(Anchor { at, inward: if from_edge { -sign } else { 0.0 } });
+    }
+
+    /// How much further from an edge a feature's centre is than the distances that the request gives.
+    fn margin(&mut self, outward: DVec2) -> f64 {
+        if self.sizes.has(ToEdge) { put(self.tool, DVec2::ZERO, self.turn()).reach(outward) } else { 0.0 }
     }
 
     fn read_anchors(&mut self) {
@@ -200,7 +205,7 @@ impl Placer<'_, '_> {
         let pitches =
             step.values(Pitch).count() + [PitchAlong, PitchAcross].iter().filter(|key| step.has(**key)).count();
         let several = self.count.unwrap_or(1) > self.anchored().len();
-        let is_free = pitches == 0 && !has_any(&[Span, EachSide, Grid, Along, Across]);
+        let is_free = pitches == 0 && !has_any(&[Span, EachSide, Gap, Grid, Along, Across]);
         let anchors = self.anchors.each_ref().map(Vec::len);
         let rings_round = is_disc && (several || step.has(Corners)) && anchors == [0, 0] || step.has(Around) && several;
         let in_corners = step.has(Corners)
@@ -261,7 +266,7 @@ impl Placer<'_, '_> {
             .sizes
             .get(PcdRadius)
             .or_else(|| Some(self.sizes.get(Pcd)? / 2.0))
-            .or_else(|| Some(rim - self.sizes.get(Inset)?));
+            .or_else(|| Some(rim - self.sizes.get(Inset)? - self.margin(DVec2::X)));
         let radius = stated.unwrap_or_else(|| {
             self.sizes.assume(Pcd, 2.0 * (0.76 * rim).min(rim - 1.7 * self.tool.reach(DVec2::X)).max(0.3 * rim)) / 2.0
         });
@@ -279,11 +284,9 @@ impl Placer<'_, '_> {
         let from_edge = self.anchors[axis].first().filter(|anchor| anchor.inward != 0.0);
         let measured =
             from_edge.map(|anchor| anchor.at * anchor.inward + self.site.reach(-anchor.inward * DVec2::AXES[axis]));
-        self.sizes
-            .get([InsetEnd, InsetSide][axis])
-            .or(measured)
-            .or_else(|| self.sizes.nth(Inset, axis))
-            .or_else(|| self.sizes.get(Inset))
+        let margin = self.margin(DVec2::AXES[axis]);
+        let own = self.sizes.get([InsetEnd, InsetSide][axis]).map(|inset| inset + margin);
+        own.or(measured).or_else(|| Some(self.sizes.nth(Inset, axis).or_else(|| self.sizes.get(Inset))? + margin))
     }
 
     fn corners(&mut self) -> Result<Vec<DVec2>> {
@@ -358,7 +361,8 @@ impl Placer<'_, '_> {
         if count == 1 {
             return vec![centre];
         }
-        if let Some(pitch) = pitch {
+        let breadth = 2.0 * put(self.tool, DVec2::ZERO, self.turn()).reach(DVec2::AXES[axis]);
+        if let Some(pitch) = pitch.or_else(|| Some(self.sizes.get(Gap)? + breadth)) {
             let from_first = anchor.map_or(0.0, |anchor| anchor.inward) * pitch * (count - 1) as f64 / 2.0;
             return spread(count, pitch).map(|offset| centre + from_first + offset).collect();
         }
@@ -407,7 +411,10 @@ impl Placer<'_, '_> {
         for (axis, turn) in ways {
             let used = self.sizes.used.len();
             let line = self.line(axis, per_row, pitch);
-            let side = self.sizes.get([InsetSide, InsetEnd][axis]).map(|inset| self.site.low[1 - axis] + inset);
+            let side = self
+                .sizes
+                .get([InsetSide, InsetEnd][axis])
+                .map(|inset| self.site.low[1 - axis] + inset + self.margin(DVec2::AXES[1 - axis]));
             let mut rows: Vec<_> = self.anchors[1 - axis].iter().map(|anchor| anchor.at).chain(side).collect();
             rows.resize(rows.len().max(1), 0.0);
             let point = |along: f64, across: f64| if axis == 0 { dvec2(along, across) } else { dvec2(across, along) };

@@ -53,6 +53,11 @@ pub fn outline(sizes: &mut Sizes, usual: DVec2) -> Result<Loop> {
     };
     let [low, high] = ring.bounds();
     require((high - low).min_element() > 0.0 && ring.signed_area() > 0.0, "a size is zero")?;
+    let ring = match sizes.get(Play) {
+        Some(play) => corners::offset(&ring, play / 2.0)
+            .ok_or_else(|| Error::Refused("its clearance does not suit its shape".into()))?,
+        None => ring,
+    };
     match sizes.get(CornerRadius) {
         Some(radius) => corners::finish(&ring, |corner| corner.convex.then_some(Finish::Round(radius))),
         None => Ok(ring),

@@ -12,6 +12,8 @@ type Opener = fn(&Invocation) -> Result<Box<dyn Source>>;
 #[rustfmt::skip]
 const SOURCES: &[(&str, Opener)] = &[
     // Dimensioned parts and edits
+    ("sized", crate::wording::sized),
+    ("changed", crate::wording::changed),
 
     // Described parts and edits
     ("described", crate::captions::described),

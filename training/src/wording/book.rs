@@ -69,11 +69,10 @@ impl Book {
 
     /// Keeps in `words` only those that no labelled rule uses, so that a random word never asks for anything.
     pub fn keep_idle_words(&mut self) {
-        let labelled = self
-            .sections
-            .values()
-            .flatten()
-            .filter(|rule| !rule.label.trim().is_empty() && !rule.label.trim().starts_with("skip"));
+        // A rule with no label of its own may still name a shape or a size for its parent.
+        let is_idle =
+            |name: &str| ["aside", "opener", "closer", "nonsense"].contains(&name.trim_start_matches("edit "));
+        let labelled = self.sections.iter().filter(|(name, _)| !is_idle(name)).flat_map(|(_, rules)| rules);
         let mut uses = BTreeMap::<&str, usize>::new();
         for word in labelled.flat_map(|rule| rule.text.split(|character: char| !character.is_ascii_alphabetic())) {
             *uses.entry(word).or_default() += 1;

@@ -1,9 +1,10 @@
 //! `billet-train wording`: finds faults in wording files, and shows what they generate.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use billet::formats::picture::contact_sheet;
 use billet::language::grammar::Task;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -13,7 +14,7 @@ use super::expand::Expander;
 use super::{EDIT, Sample, Wording};
 
 /// Expansions of each rule, enough to meet most of its alternatives.
-const TRIES: usize = 12;
+const TRIES: usize = 40;
 
 #[derive(clap::Parser)]
 #[command(name = "billet-train wording")]
@@ -21,7 +22,16 @@ pub enum Command {
     /// Lists the faults of wording files, or of all of them
     Check {
         files: Vec<PathBuf>,
-        #[arg(long, default_value = "training/wording")]
+        #[arg(long, default_value = super::FOLDER)]
+        folder: PathBuf,
+    },
+    /// Builds the whole requests of wording files, and lists those that give no part or miss something
+    Build {
+        files: Vec<PathBuf>,
+        /// Also draws the parts, in order
+        #[arg(long, value_name = "PNG")]
+        picture: Option<PathBuf>,
+        #[arg(long, default_value = super::FOLDER)]
         folder: PathBuf,
     },
     /// Prints requests as the model gets them, with their programs
@@ -30,7 +40,7 @@ pub enum Command {
         count: usize,
         #[arg(long, default_value_t = 0)]
         seed: u64,
-        #[arg(long, default_value = "training/wording")]
+        #[arg(long, default_value = super::FOLDER)]
         folder: PathBuf,
     },
 }
@@ -38,17 +48,26 @@ pub enum Command {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Check { files, folder } => {
-            let mut all = book::files_in(&folder)?;
-            let checked: Vec<_> = if files.is_empty() { &all } else { &files }
-                .iter()
-                .filter_map(|file| Some(format!("{}:", file.file_name()?.to_str()?)))
-                .collect();
-            all.retain(|file| !files.iter().any(|given| given.file_name() == file.file_name()));
-            let faults = faults(&Book::read(&[all, files].concat())?, |rule| {
-                checked.iter().any(|name| rule.origin.starts_with(name))
-            });
+            let (book, is_checked) = chosen(&folder, files)?;
+            let faults = faults(&book, is_checked);
             faults.iter().for_each(|fault| println!("{fault}"));
             ensure!(faults.is_empty(), "{} faults", faults.len());
+        }
+        Command::Build { files, picture, folder } => {
+            let (book, is_checked) = chosen(&folder, files)?;
+            let (mut rng, mut parts) = (Xoshiro256PlusPlus::seed_from_u64(0), Vec::new());
+            for rule in book.section("text").iter().filter(|rule| is_checked(rule)) {
+                let Ok(sample) = Sample::of_rule(&book, rule, Task::Text, &mut rng) else { continue };
+                let built = sample.execute(None);
+                let why = built.as_ref().map_or_else(ToString::to_string, |outcome| outcome.report.unmet.join("; "));
+                if !why.is_empty() && !sample.is_unmeetable() {
+                    println!("{}: {why}\n    {sample}", rule.origin);
+                }
+                parts.extend(built.map(|outcome| outcome.part));
+            }
+            if let Some(picture) = picture {
+                std::fs::write(picture, contact_sheet(&parts, 8, 200)?.to_png()?)?;
+            }
         }
         Command::Show { count, seed, folder } => {
             let (wording, mut rng) = (Wording::read(&folder)?, Xoshiro256PlusPlus::seed_from_u64(seed));
@@ -56,7 +75,7 @@ pub fn run(command: Command) -> Result<()> {
                 for sample in (0..count)
                     .map_while(|_| wording.draw(task, &mut rng).inspect_err(|error| log::warn!("{error}")).ok())
                 {
-                    println!("{:?}\n    {}", sample.request.text, sample.program.display(&sample.request.quantities));
+                    println!("{sample}");
                 }
             }
         }
@@ -64,7 +83,16 @@ pub fn run(command: Command) -> Result<()> {
     Ok(())
 }
 
-fn faults(book: &Book, is_checked: impl Fn(&Rule) -> bool) -> Vec<String> {
+/// The folder's wording with `files` in place of their namesakes, and a test for the rules of `files`, or of all if none.
+fn chosen(folder: &Path, files: Vec<PathBuf>) -> Result<(Book, impl Fn(&Rule) -> bool + use<>)> {
+    let names: Vec<_> = files.iter().filter_map(|file| Some(format!("{}:", file.file_name()?.to_str()?))).collect();
+    let mut all = book::files_in(folder)?;
+    all.retain(|file| !files.iter().any(|given| given.file_name() == file.file_name()));
+    let is_chosen = move |rule: &Rule| names.is_empty() || names.iter().any(|name| rule.origin.starts_with(name));
+    Ok((Book::read(&[all, files].concat())?, is_chosen))
+}
+
+pub(super) fn faults(book: &Book, is_checked: impl Fn(&Rule) -> bool) -> Vec<String> {
     let (mut rng, mut seen, mut faults) = (Xoshiro256PlusPlus::seed_from_u64(0), BTreeSet::new(), Vec::new());
     for (section, rules) in book.sections().filter(|(section, _)| !matches!(*section, "synonyms" | "nonsense")) {
         // Sections that requests start from are tried whole, with the step that they would follow.

@@ -1,6 +1,7 @@
 //! Joins clauses into whole requests, so that structure and wording vary independently.
 
 use anyhow::Result;
+use billet::language::vocabulary::{Role, Word};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
@@ -18,8 +19,9 @@ pub fn text(expander: &mut Expander<impl Rng>) -> Result<Draft> {
     let mut clauses = Vec::new();
     if roll < 0.42 {
         clauses.push(expander.section("text")?);
-        if expander.rng.random_bool(0.12) {
-            clauses.push(expander.section(if roll < 0.2 { "feature any" } else { "feature plate" })?);
+        if let Some(family) = family_of(&clauses[0].label).filter(|_| expander.rng.random_bool(0.25)) {
+            let family = if expander.rng.random_bool(0.2) { "any" } else { family };
+            clauses.push(expander.section(&format!("feature {family}"))?);
         }
         return surround(expander, clauses, "", 0.4);
     }
@@ -33,6 +35,29 @@ pub fn text(expander: &mut Expander<impl Rng>) -> Result<Draft> {
     let place = if expander.rng.random_bool(0.94) { 0 } else { expander.rng.random_range(0..=clauses.len()) };
     clauses.insert(place, expander.section(&format!("body {family}"))?);
     surround(expander, clauses, "", 1.0)
+}
+
+/// The family whose features suit the body of a label.
+fn family_of(label: &str) -> Option<&'static str> {
+    let body = label.split(';').find(|step| step.trim_start().starts_with("body"))?;
+    let shape = body.split_whitespace().filter_map(Word::from_name).find(|word| word.role() == Role::Shape)?;
+    Some(match (shape, label.contains("hollow")) {
+        (Word::Rect | Word::Cube, true) => {
+            if label.contains("through") {
+                "tube"
+            } else {
+                "box"
+            }
+        }
+        (Word::Circle, true) => "cup",
+        (Word::Circle, false) => "disc",
+        (Word::Slot | Word::Dee, _) => "link",
+        (Word::Polygon, _) => "polygon",
+        (Word::Triangle | Word::Gusset | Word::Trapezoid, _) => "triangle",
+        (Word::Ell, _) => "angle",
+        (Word::Tee | Word::Channel | Word::Beam, _) => "profile",
+        _ => "plate",
+    })
 }
 
 pub fn edit(expander: &mut Expander<impl Rng>) -> Result<Draft> {

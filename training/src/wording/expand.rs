@@ -86,7 +86,7 @@ impl<'a, R: Rng> Expander<'a, R> {
             text += &child.text;
             let place = format!("<{name}>");
             if label.contains(&place) {
-                label = label.replacen(&place, &format!(" {} ", child.label), 1);
+                label = label.replacen(&place, &format!(" {} ", child.label.trim_end_matches([' ', ';'])), 1);
             } else {
                 let (arguments, steps) = split_at_head(&child.label);
                 joining += &format!(" {arguments}");

@@ -3,22 +3,30 @@
 mod book;
 mod check;
 mod compose;
+mod evaluate;
 mod expand;
 mod noise;
 mod sample;
+mod sources;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use billet::language::grammar::Task;
 use rand::Rng;
 
 use book::Book;
 pub use check::{Command, run};
+pub use evaluate::evaluate;
 use expand::Expander;
 use noise::Noise;
 pub use sample::Sample;
+pub use sources::{changed, sized};
 
+/// Where the wording is, from the repository's root.
+pub const FOLDER: &str = "training/wording";
 /// The folder, inside the wording folder, of families that are never trained on.
 pub const HELD_OUT: &str = "held-out";
 /// Feature edits name no step, so their grammar does not depend on the part.
@@ -64,11 +72,5 @@ impl Wording {
 pub fn held_out(folder: &Path, task: Task, rng: &mut impl Rng) -> Result<Vec<Sample>> {
     let book = Book::read(&book::files_in(&folder.join(HELD_OUT))?)?;
     let rules = book.section(if task == Task::Text { "text" } else { "edit" });
-    rules
-        .iter()
-        .map(|rule| {
-            let mut expander = Expander::new(&book, rng);
-            Sample::new(&expander.rule(rule)?, &expander.numbers, task)
-        })
-        .collect()
+    rules.iter().map(|rule| Sample::of_rule(&book, rule, task, rng).with_context(|| rule.origin.clone())).collect()
 }

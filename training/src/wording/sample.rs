@@ -1,14 +1,19 @@
 //! Turns a draft into a lexed request and its program, with the sizes varied.
 
+use std::fmt;
+
 use anyhow::{Context, Result, bail, ensure};
+use billet::language::answer::Setting;
 use billet::language::grammar::{Grammar, Task};
 use billet::language::program::{Instruction, Program, Value};
 use billet::language::quantity::{self, Form, Lexed, Prefix, Quantity, Unit};
 use billet::language::vocabulary::{Role, Word};
+use billet::{Outcome, Part, Targets};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::expand::{Draft, mark_index};
+use super::book::{Book, Rule};
+use super::expand::{Draft, Expander, mark_index};
 
 const COUNT_WORDS: [&str; 11] =
     ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
@@ -20,7 +25,30 @@ pub struct Sample {
     pub program: Program,
 }
 
+impl fmt::Display for Sample {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:?} => {}", self.request.text, self.program.display(&self.request.quantities))
+    }
+}
+
 impl Sample {
+    /// One expansion of a whole request, as it was written.
+    pub fn of_rule(book: &Book, rule: &Rule, task: Task, rng: &mut impl Rng) -> Result<Self> {
+        let mut expander = Expander::new(book, rng);
+        Self::new(&expander.rule(rule)?, &expander.numbers, task)
+    }
+
+    /// What the label makes, from nothing or of `start`.
+    pub fn execute(&self, start: Option<&Part>) -> billet::Result<Outcome> {
+        Setting { request: &self.request, start, selection: None, targets: Targets::default() }
+            .execute(&self.program, 0)
+    }
+
+    /// Whether the label says that the request cannot be met.
+    pub fn is_unmeetable(&self) -> bool {
+        self.program.steps.iter().any(|step| matches!(step.head, Word::Nonsense | Word::Conflict | Word::Unsupported))
+    }
+
     /// Fails if joining or rewording changed how a marked number reads, or the label is no program.
     pub fn new(draft: &Draft, numbers: &[f64], task: Task) -> Result<Self> {
         let (mut text, mut offsets) = (String::new(), vec![None; numbers.len()]);
@@ -48,17 +76,15 @@ impl Sample {
 
     fn check(&self, task: Task) -> Result<()> {
         let (quantities, tokens) = (&self.request.quantities, self.program.tokens());
-        let shown = || format!("{:?} => {}", self.request.text, self.program.display(quantities));
         if let Some(position) = Grammar::new(task, quantities).first_fault(&tokens) {
             let allowed = Program::from_tokens(&tokens[..position]);
-            bail!("the grammar forbids what follows `{}` in {}", allowed.display(quantities), shown());
+            bail!("the grammar forbids what follows `{}` in {self}", allowed.display(quantities));
         }
         let unused: Vec<_> =
             self.program.unused(quantities).map(|quantity| &self.request.text[quantity.range.clone()]).collect();
         ensure!(
             unused.is_empty() || self.program.steps[0].head == Word::Nonsense,
-            "{unused:?} is neither used nor skipped in {}",
-            shown()
+            "{unused:?} is neither used nor skipped in {self}"
         );
         Ok(())
     }
@@ -81,6 +107,7 @@ impl Sample {
         let resized = monotone_map(sizes.map(|(_, quantity)| millimetres(quantity)).collect(), rng);
         let (keep_units, unit_chance) = (rng.random_bool(0.55), *[0.0, 0.0, 1.0, 1.0, 0.4].choose(rng).unwrap_or(&0.0));
 
+        let screw_factor = 2f64.powf(rng.random_range(-0.8..0.8));
         let (mut text, mut done) = (String::new(), 0);
         for (index, quantity) in quantities.iter().enumerate() {
             let (written, after) =
@@ -94,7 +121,10 @@ impl Sample {
             if is_size(index, quantity) && !quantity.is_incidental() {
                 let has_unit =
                     written.ends_with(|last: char| !last.is_ascii_digit()) || quantity.form == Form::Fraction;
-                let with_unit = if keep_units { has_unit } else { rng.random_bool(unit_chance) };
+                // Without its unit, "6 mm holes" would be a count.
+                let next_word = after.split([' ', ',', '.']).nth(1).unwrap_or_default();
+                let could_count = next_word.len() > 3 && next_word.ends_with('s') && !next_word.ends_with("ss");
+                let with_unit = if keep_units || could_count { has_unit } else { rng.random_bool(unit_chance) };
                 text += &match quantity.unit {
                     Some(Unit::InchOrInward) if keep_units || after.starts_with(['.', ',']) || after.is_empty() => {
                         written.to_owned()
@@ -114,6 +144,8 @@ impl Sample {
                 let count =
                     if quantity.number > 2.0 && rng.random_bool(0.5) { other + 2 } else { quantity.number as usize };
                 text += &if rng.random_bool(0.5) { COUNT_WORDS[count - 2].to_owned() } else { count.to_string() };
+            } else if quantity.prefix == Some(Prefix::Screw) && role(index) == Some(Role::Length) {
+                text += &(quantity.number * screw_factor).round().max(2.0).to_string();
             } else {
                 text += written;
             }

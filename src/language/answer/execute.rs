@@ -1,0 +1,130 @@
+//! Carries out one program, and holds the result against the request.
+
+use glam::DVec3;
+
+use super::{fit, objections};
+use crate::language::features::{self, Choices, Job, Size};
+use crate::language::program::Program;
+use crate::language::quantity::Lexed;
+use crate::language::reading::Reading;
+use crate::language::vocabulary::Word;
+use crate::language::{described, edit};
+use crate::targets::figure;
+use crate::{Error, Outcome, Part, Report, Result, Targets, geometry};
+
+/// Everything that a program is carried out in.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub request: &'a Lexed,
+    /// The part to edit.
+    pub start: Option<&'a Part>,
+    pub selection: Option<DVec3>,
+    /// Those given beside the words.
+    pub targets: Targets,
+}
+
+/// The values of what a request leaves open.
+#[derive(Clone, Default)]
+pub struct Freedom {
+    pub choices: Choices,
+    /// For changes with no amount: the factor on each key.
+    pub factors: Vec<(Word, f64)>,
+}
+
+pub struct Attempt {
+    pub part: Part,
+    pub report: Report,
+    /// The sizes of new features.
+    pub sizes: Vec<Size>,
+}
+
+impl Setting<'_> {
+    /// Whether the request gives any number that could be a size.
+    pub fn has_sizes(&self) -> bool {
+        self.request.quantities.iter().any(|quantity| quantity.may_be_size())
+    }
+
+    /// The part that a program of features gives. `variation` picks the proportions of sizes that are left open.
+    pub fn execute(&self, program: &Program, variation: u64) -> Result<Outcome> {
+        objections::refuse(program, self)?;
+        let mut notes = Report::default();
+        let pointed = program.with_head(Word::Target).flat_map(|step| step.values(Word::Value));
+        let targets = objections::targets(
+            self.targets,
+            pointed.map(|value| value.resolve(&self.request.quantities)),
+            &mut notes,
+        )?;
+        let freedom = Freedom { choices: Choices { variation, ..Choices::default() }, factors: Vec::new() };
+        let fitted = if targets.is_empty() { None } else { fit::program(self, program, &freedom, &targets) };
+        let Attempt { part, mut report, .. } = fitted.map_or_else(|| self.attempt(program, &freedom, true), Ok)?;
+        report.understood.extend(notes.understood);
+        report.unmet.extend(notes.unmet.into_iter().chain(objections::unbuilt(program, self.request)));
+        let outcome = measured(part, report, &targets)?;
+        if outcome.report.met() && self.start.is_some_and(|start| start.steps == outcome.part.steps) {
+            return Err(Error::Refused("the request changes nothing: the part is already as it asks".into()));
+        }
+        objections::check_sizes(program, self.request, &outcome.part)?;
+        Ok(outcome)
+    }
+
+    /// The outcome for a part that the model drew.
+    pub fn described(&self, mut part: Part) -> Result<Outcome> {
+        let mut report = Report::default();
+        let targets = objections::targets(self.targets, self.request.quantities.iter().cloned(), &mut report)?;
+        if !targets.is_empty() {
+            part = fit::drawn(part, &targets, self.start.is_none());
+        }
+        report.understood.insert(0, described::summary(&part));
+        if self.start.is_some() {
+            report.assumed.push("the request gives no sizes, so the changed steps are as the model drew them".into());
+        } else if targets.is_empty() {
+            let [low, high] = geometry::measure(&part)?.bounds;
+            let sizes = (high - low).to_array().map(figure).join(" × ");
+            report.assumed.push(format!("the request gives no sizes, so the part is {sizes} mm"));
+        }
+        let sizes = self.request.quantities.iter().filter(|quantity| quantity.may_be_size());
+        report.unmet.extend(sizes.map(|quantity| objections::unused(self.request, quantity)));
+        measured(part, report, &targets)
+    }
+
+    /// Runs the steps in order. With `is_final` they are checked, and the part gets its named dimensions.
+    pub(super) fn attempt(&self, program: &Program, freedom: &Freedom, is_final: bool) -> Result<Attempt> {
+        let mut reading = Reading::new(self.request, program).with_factors(&freedom.factors);
+        let mut part = self.start.cloned().unwrap_or_default();
+        if !is_final {
+            part.dimensions.clear();
+        }
+        let (mut sizes, mut faults, mut done) = (Vec::new(), Vec::new(), 0);
+        let working: Vec<_> = (0..program.steps.len()).filter(|position| program.steps[*position].works()).collect();
+        let builds = |position: &usize| features::builds(&program.steps[*position]);
+        for positions in working.chunk_by(|first, second| builds(first) && builds(second)) {
+            let mut trial = reading.clone();
+            let next = if builds(&positions[0]) {
+                let job = Job::new(&part, program, positions);
+                job.build(&trial, &freedom.choices, is_final).map(|built| {
+                    sizes.extend(built.sizes().cloned());
+                    if is_final { job.finish(built, &mut trial) } else { built.part }
+                })
+            } else {
+                edit::apply(&part, &program.steps[positions[0]], self.selection, &mut trial)
+            };
+            match next {
+                Ok(next) => (part, reading, done) = (next, trial, done + 1),
+                Err(Error::Refused(why) | Error::InvalidPart(why)) => faults.push(why),
+                Err(other) => return Err(other),
+            }
+        }
+        if !faults.is_empty() && (done == 0 || !is_final) {
+            return Err(Error::Refused(faults.join("; ")));
+        }
+        faults.into_iter().for_each(|why| reading.miss(why));
+        Ok(Attempt { part, report: reading.report, sizes })
+    }
+}
+
+fn measured(part: Part, mut report: Report, targets: &Targets) -> Result<Outcome> {
+    let measures = geometry::measure(&part)?;
+    (report.area_mm2, report.volume_mm3) = (measures.area, measures.volume);
+    report.unmet.extend(targets.missed(measures.area, measures.volume));
+    Ok(Outcome { part, report })
+}

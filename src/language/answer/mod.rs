@@ -1,0 +1,129 @@
+//! From words to parts: the backbone proposes programs, each is carried out, and the best result is kept.
+
+mod execute;
+mod fit;
+mod objections;
+mod rank;
+#[cfg(test)]
+mod tests;
+
+use glam::DVec3;
+use once_cell::sync::OnceCell;
+
+pub use execute::Setting;
+pub use rank::same_solid;
+
+use super::backbone::Backbone;
+use super::grammar::{Grammar, Task};
+use super::primitives::{MAX_CODES, Primitives};
+use super::program::Program;
+use super::search::{Candidate, Search};
+use super::{described, prompt, quantity};
+use crate::runtime::{Bundle, Runtime};
+use crate::{Control, Error, Outcome, Part, Request, Result, geometry};
+
+/// Other proportions tried for each further part that is wanted.
+const TRIES_EACH: u64 = 3;
+
+/// The networks that read words.
+pub struct Language {
+    backbone: Backbone,
+    /// A new part with sizes needs no VQ-VAE, so it loads on first use.
+    primitives: OnceCell<Primitives>,
+}
+
+/// The words of a request, and what they apply to.
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    pub text: &'a str,
+    pub part: Option<&'a Part>,
+    pub selection: Option<DVec3>,
+}
+
+impl Language {
+    pub fn load(runtime: &Runtime, bundle: &Bundle) -> Result<Self> {
+        Ok(Self { backbone: Backbone::load(runtime, bundle)?, primitives: OnceCell::new() })
+    }
+
+    pub fn answer(
+        &self,
+        words: Words,
+        request: &Request,
+        models: (&Runtime, &Bundle),
+        control: Control,
+    ) -> Result<Vec<Outcome>> {
+        let primitives = || self.primitives.get_or_try_init(|| Primitives::load(models.0, models.1));
+        let lexed = quantity::lex(words.text)?;
+        let setting =
+            Setting { request: &lexed, start: words.part, selection: words.selection, targets: request.targets };
+        let (task, prompt) = match words.part {
+            None => (Task::Text, prompt::for_text(&lexed)),
+            Some(part) => {
+                geometry::measure(part)?;
+                let codes = primitives()?.encode(part)?.filter(|steps| steps.len() <= prompt::MOST_STEPS);
+                (
+                    Task::Edit { encoded_steps: codes.as_ref().map_or(0, Vec::len) },
+                    prompt::for_edit(codes.as_deref(), &lexed),
+                )
+            }
+        };
+        control.reached(0.05)?;
+        let search = Search::start(&self.backbone, &prompt, Grammar::new(task, &lexed.quantities))?;
+        let can_draw = task != Task::Edit { encoded_steps: 0 };
+        if !can_draw && search.would_draw() {
+            return Err(Error::Limit(format!(
+                "the part is too large to redraw from a description (the limit is {} steps and {MAX_CODES} shape codes): name the feature and its new size",
+                prompt::MOST_STEPS
+            )));
+        }
+        let mut refusal = None;
+        if let Some(candidates) = search.beam(control.stage(0.15, 0.4))? {
+            match rank::best(&setting, &candidates, control.stage(0.4, 0.5))? {
+                (program, Ok(first)) => return variations(&setting, program, first, request, control.stage(0.5, 1.0)),
+                // Words with no sizes that features could not build may still be drawn.
+                (program, Err(error))
+                    if task == Task::Text && !setting.has_sizes() && !objections::declines(program) =>
+                {
+                    refusal = Some(error)
+                }
+                (_, Err(error)) => return Err(error),
+            }
+        }
+        let drawn = search.draw(described::DRAWS.max(2 * request.count), request.seed, control.stage(0.5, 0.85))?;
+        let programs: Vec<_> = drawn.into_iter().map(|Candidate { program, .. }| program).collect();
+        let parts = described::choose(primitives()?, &programs, words.part, control.stage(0.85, 1.0))?;
+        if parts.is_empty() {
+            return Err(refusal.unwrap_or_else(|| {
+                Error::Refused("no valid solid was found for these words: try naming its shape and sizes".into())
+            }));
+        }
+        parts.into_iter().take(request.count).map(|part| setting.described(part)).collect()
+    }
+}
+
+/// `first`, then the same program with other proportions for the sizes that the words leave open.
+fn variations(
+    setting: &Setting,
+    program: &Program,
+    first: Outcome,
+    request: &Request,
+    control: Control,
+) -> Result<Vec<Outcome>> {
+    let tries = if first.report.assumed.is_empty() { 0 } else { TRIES_EACH * (request.count as u64 - 1) };
+    let mut found = vec![first];
+    for attempt in 1..=tries {
+        control.reached(attempt as f64 / tries as f64)?;
+        if found.len() == request.count {
+            break;
+        }
+        let varied = setting.execute(program, request.seed.wrapping_mul(1 << 20).wrapping_add(attempt)).ok();
+        let is_new = |varied: &Outcome| !found.iter().any(|known| same_solid(known, varied));
+        if let Some(varied) =
+            varied.filter(|varied| varied.report.unmet.len() <= found[0].report.unmet.len() && is_new(varied))
+        {
+            found.push(varied);
+        }
+    }
+    control.reached(1.0)?;
+    Ok(found)
+}

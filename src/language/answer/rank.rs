@@ -1,0 +1,96 @@
+//! Chooses among the model's readings of a request by what each of them builds.
+
+use super::{Setting, objections};
+use crate::language::program::Program;
+use crate::language::search::Candidate;
+use crate::language::vocabulary::Word;
+use crate::{Control, Error, Outcome, Result, geometry};
+
+/// What a reading loses, in nats, for each sign of a misreading: sizes that do not fit, or a number left over.
+const PENALTY: f32 = 3.5;
+/// An answer with a smaller share of the belief than this is not reported as met.
+const SURE: f32 = 0.55;
+
+/// Readings that come to the same thing.
+struct Group<'a> {
+    program: &'a Program,
+    result: Result<Outcome>,
+    weight: f32,
+}
+
+pub fn same_solid(first: &Outcome, second: &Outcome) -> bool {
+    let close = |a: f64, b: f64| (a - b).abs() <= 1e-7 * a.abs();
+    let centre = |outcome: &Outcome| {
+        geometry::measure(&outcome.part).map(|measures| measures.centre_of_mass).unwrap_or_default()
+    };
+    close(first.report.volume_mm3, second.report.volume_mm3)
+        && close(first.report.area_mm2, second.report.area_mm2)
+        && centre(first).distance(centre(second)) < 1e-7 * first.report.area_mm2.sqrt()
+}
+
+/// The most believable program and its result. `candidates` come most probable first.
+pub fn best<'a>(
+    setting: &Setting,
+    candidates: &'a [Candidate],
+    control: Control,
+) -> Result<(&'a Program, Result<Outcome>)> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut untried: f32 = candidates.iter().map(|candidate| candidate.log_probability.exp()).sum();
+    // What the beam never reached is mostly wrong in ways that would show.
+    let unreached = (1.0 - untried).max(0.0) * (-PENALTY).exp();
+    for (index, Candidate { program, log_probability }) in candidates.iter().enumerate() {
+        if groups.iter().any(|group| group.weight > 20.0 * untried) {
+            break;
+        }
+        control.reached(index as f64 / candidates.len() as f64)?;
+        untried -= log_probability.exp();
+        let result = setting.execute(program, 0);
+        let weight = (log_probability - PENALTY * faults(program, &result) as f32).exp();
+        let agrees = |group: &&mut Group| match (&group.result, &result) {
+            (Ok(known), Ok(new)) => known.report.met() == new.report.met() && same_solid(known, new),
+            (known, new) => known.is_err() && new.is_err(),
+        };
+        match groups.iter_mut().find(agrees) {
+            Some(group) => group.weight += weight,
+            None => groups.push(Group { program, result, weight }),
+        }
+    }
+    groups.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    let total = groups.iter().map(|group| group.weight).sum::<f32>() + unreached;
+    let mut groups = groups.into_iter();
+    let mut best = groups
+        .next()
+        .ok_or_else(|| Error::Refused("the request is too involved to read: split it into several".into()))?;
+    log::debug!(
+        "read as `{}`, with {:.3} of the belief",
+        best.program.display(&setting.request.quantities),
+        best.weight / total
+    );
+    // Where the words give no sizes, many parts would do.
+    if let Ok(outcome) = &mut best.result
+        && best.weight < SURE * total
+        && (setting.has_sizes() || setting.start.is_some())
+    {
+        let other = groups.find_map(|group| group.result.ok()).map(|other| {
+            let differences =
+                other.report.understood.into_iter().filter(|sentence| !outcome.report.understood.contains(sentence));
+            differences.collect::<Vec<_>>().join("; ")
+        });
+        let other =
+            other.filter(|other| !other.is_empty()).map_or(String::new(), |other| format!(" (it might mean {other})"));
+        outcome
+            .report
+            .unmet
+            .push(format!("the request could not be read with confidence{other}: check the part, or reword it"));
+    }
+    Ok((best.program, best.result))
+}
+
+/// The signs of a misreading. What the model itself declares it cannot build is none.
+fn faults(program: &Program, result: &Result<Outcome>) -> usize {
+    let declared: usize = program.with_head(Word::Unsupported).map(|step| step.arguments.len().max(1)).sum();
+    match result {
+        Ok(outcome) => outcome.report.unmet.len().saturating_sub(declared).min(2),
+        Err(_) => usize::from(!objections::declines(program) && declared == 0),
+    }
+}

@@ -1,0 +1,52 @@
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use rand::SeedableRng;
+
+use super::*;
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("wording")
+}
+
+fn rng() -> crate::backbone::Rng {
+    SeedableRng::seed_from_u64(1)
+}
+
+#[test]
+fn labels_follow_their_numbers_through_nesting_and_new_sizes() {
+    let mut book = Book::default();
+    book.add("test", "[text]\n<size> plate, 6 thick, alloy 6061 => body rect extrude 6; skip value 6061\n[size]\n80 x 50 => length 80 width 50");
+    let sample = Sample::of_rule(&book, &book.section("text")[0], Task::Text, &mut rng()).unwrap();
+    let shown = sample.program.display(&sample.request.quantities).to_string();
+    assert_eq!(shown, "skip value 6061; body rect length 80 width 50 extrude 6");
+
+    let varied = sample.varied(Task::Text, &mut rng()).unwrap();
+    let sizes: Vec<_> = varied.request.quantities.iter().map(|quantity| quantity.number).collect();
+    assert!(sizes[0] != 80.0 && sizes[0] > sizes[1] && sizes[1] > sizes[2], "{varied}");
+    let volume = varied.execute(None).unwrap().report.volume_mm3;
+    assert!((volume / (sizes[0] * sizes[1] * sizes[2]) - 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn the_checker_finds_a_number_that_no_label_uses() {
+    let mut book = Book::default();
+    book.add("test", "[text]\n80 x 50 x 6 plate => body rect length 80 width 50");
+    let faults = check::faults(&book, |_| true);
+    assert!(faults.len() == 1 && faults[0].contains("neither used nor skipped"), "{faults:?}");
+}
+
+#[test]
+fn no_held_out_request_with_sizes_is_in_the_training_wording() {
+    let wording = Wording::read(&folder()).unwrap();
+    let trained: HashSet<_> = wording.book.sections().flat_map(|(_, rules)| rules).map(|rule| &rule.text).collect();
+    for task in [Task::Text, EDIT] {
+        wording.draw(task, &mut rng()).unwrap();
+        let samples = held_out(&folder(), task, &mut rng()).unwrap();
+        assert!(samples.len() > 100);
+        // Very short requests, such as "remove the holes", have few wordings.
+        let copies =
+            samples.iter().filter(|sample| sample.request.text.len() > 40 && trained.contains(&sample.request.text));
+        assert_eq!(copies.count(), 0);
+    }
+}
