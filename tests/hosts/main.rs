@@ -1,6 +1,9 @@
 //! The shared library, inside programs that use it as hosts do.
 #![cfg(target_os = "linux")]
 
+mod circumstances;
+mod examples;
+mod privacy;
 mod programs;
 
 use std::collections::BTreeSet;
