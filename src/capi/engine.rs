@@ -72,7 +72,7 @@ impl billet_options {
             threads: self.threads as usize,
         };
         let models = unsafe { optional_text(self.models, "options.models") }?.map(PathBuf::from);
-        Ok(EngineOptions { runtime, models, sampler })
+        Ok(EngineOptions { runtime, models, sampler, ..Default::default() })
     }
 }
 

@@ -171,7 +171,7 @@ impl EngineChoices {
     pub fn start(&self, sampler: Sampler) -> Result<Engine> {
         let runtime =
             RuntimeOptions { device: self.device, library: self.runtime.clone(), threads: self.threads.unwrap_or(0) };
-        Engine::new(EngineOptions { runtime, models: self.models.clone(), sampler })
+        Engine::new(EngineOptions { runtime, models: self.models.clone(), sampler, ..Default::default() })
     }
 }
 

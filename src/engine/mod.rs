@@ -6,6 +6,7 @@ use once_cell::sync::OnceCell;
 
 use crate::flow::{Flow, Sampler};
 use crate::language::answer::{Language, Words};
+use crate::language::primitives;
 use crate::runtime::{Bundle, Runtime, RuntimeOptions};
 use crate::{Control, Job, Outcome, Request, Result};
 
@@ -15,6 +16,8 @@ pub struct EngineOptions {
     /// A folder of exported models, in place of the built-in ones.
     pub models: Option<PathBuf>,
     pub sampler: Sampler,
+    /// How the VQ-VAE decodes. Ways other than the default are for comparison.
+    pub decoding: primitives::Search,
 }
 
 /// Threads may share it.
@@ -22,6 +25,7 @@ pub struct Engine {
     runtime: Runtime,
     bundle: Bundle,
     sampler: Sampler,
+    decoding: primitives::Search,
     flow: OnceCell<Flow>,
     language: OnceCell<Language>,
 }
@@ -30,7 +34,14 @@ impl Engine {
     pub fn new(options: EngineOptions) -> Result<Self> {
         let runtime = Runtime::new(&options.runtime)?;
         let bundle = options.models.map_or_else(Bundle::embedded, |folder| Bundle::open(&folder))?;
-        Ok(Self { runtime, bundle, sampler: options.sampler, flow: OnceCell::new(), language: OnceCell::new() })
+        Ok(Self {
+            runtime,
+            bundle,
+            sampler: options.sampler,
+            decoding: options.decoding,
+            flow: OnceCell::new(),
+            language: OnceCell::new(),
+        })
     }
 
     pub fn runtime(&self) -> &Runtime {
@@ -50,7 +61,7 @@ impl Engine {
             Job::Text(text) => Words { text, part: None, selection: None },
             Job::Edit { part, words, selection } => Words { text: words, part: Some(part), selection: *selection },
         };
-        let language = self.language.get_or_try_init(|| Language::load(&self.runtime, &self.bundle))?;
+        let language = self.language.get_or_try_init(|| Language::load(&self.runtime, &self.bundle, self.decoding))?;
         language.answer(words, request, (&self.runtime, &self.bundle), control)
     }
 

@@ -1,5 +1,7 @@
 //! Carries out one program, and holds the result against the request.
 
+use std::collections::VecDeque;
+
 use glam::DVec3;
 
 use super::{fit, objections};
@@ -97,7 +99,11 @@ impl Setting<'_> {
         let (mut sizes, mut faults, mut done) = (Vec::new(), Vec::new(), 0);
         let working: Vec<_> = (0..program.steps.len()).filter(|position| program.steps[*position].works()).collect();
         let builds = |position: &usize| features::builds(&program.steps[*position]);
-        for positions in working.chunk_by(|first, second| builds(first) && builds(second)) {
+        let mut queue: VecDeque<_> = working
+            .chunk_by(|first, second| builds(first) && builds(second))
+            .map(|positions| (positions, true))
+            .collect();
+        while let Some((positions, is_first_try)) = queue.pop_front() {
             let mut trial = reading.clone();
             let next = if builds(&positions[0]) {
                 let job = Job::new(&part, program, positions);
@@ -110,6 +116,8 @@ impl Setting<'_> {
             };
             match next {
                 Ok(next) => (part, reading, done) = (next, trial, done + 1),
+                // "Pocket 12 deep, plate 20 thick" fits only once the later change is made.
+                Err(Error::Refused(_)) if is_first_try && !queue.is_empty() => queue.push_back((positions, false)),
                 Err(Error::Refused(why) | Error::InvalidPart(why)) => faults.push(why),
                 Err(other) => return Err(other),
             }

@@ -15,7 +15,7 @@ pub use rank::same_solid;
 
 use super::backbone::Backbone;
 use super::grammar::{Grammar, Task};
-use super::primitives::{MAX_CODES, Primitives};
+use super::primitives::{self, MAX_CODES, Primitives};
 use super::program::Program;
 use super::search::{Candidate, Search};
 use super::{described, prompt, quantity};
@@ -30,6 +30,7 @@ pub struct Language {
     backbone: Backbone,
     /// A new part with sizes needs no VQ-VAE, so it loads on first use.
     primitives: OnceCell<Primitives>,
+    decoding: primitives::Search,
 }
 
 /// The words of a request, and what they apply to.
@@ -41,8 +42,8 @@ pub struct Words<'a> {
 }
 
 impl Language {
-    pub fn load(runtime: &Runtime, bundle: &Bundle) -> Result<Self> {
-        Ok(Self { backbone: Backbone::load(runtime, bundle)?, primitives: OnceCell::new() })
+    pub fn load(runtime: &Runtime, bundle: &Bundle, decoding: primitives::Search) -> Result<Self> {
+        Ok(Self { backbone: Backbone::load(runtime, bundle)?, primitives: OnceCell::new(), decoding })
     }
 
     pub fn answer(
@@ -52,7 +53,11 @@ impl Language {
         models: (&Runtime, &Bundle),
         control: Control,
     ) -> Result<Vec<Outcome>> {
-        let primitives = || self.primitives.get_or_try_init(|| Primitives::load(models.0, models.1));
+        let primitives = || {
+            self.primitives.get_or_try_init(|| {
+                Primitives::load(models.0, models.1).map(|loaded| loaded.with_search(self.decoding))
+            })
+        };
         let lexed = quantity::lex(words.text)?;
         let setting =
             Setting { request: &lexed, start: words.part, selection: words.selection, targets: request.targets };

@@ -38,15 +38,18 @@ impl Bench<'_> {
         let shape = profile::shape_of(sizes);
         let is_vertical = |key| matches!(key, Extrude | Overall | Depth | Floor | CounterboreDepth);
         let room = self.later(|_, key| !is_vertical(key)).fold(0.0, f64::max);
-        let length =
-            if room > 0.3 * USUAL_LENGTH { 2.0 * room } else { (8.0 * room).clamp(USUAL_LENGTH / 2.0, USUAL_LENGTH) };
-        let length = if room == 0.0 { USUAL_LENGTH } else { length };
-        let has = |head| self.program.with_head(head).next().is_some();
         let is_patterned = self
             .program
             .steps
             .iter()
             .any(|step| step.head == Cut && step.any_of(&[Count, Pcd, Circular, Corners]).is_some());
+        // A pattern needs room around a bore.
+        let bore = self.later(|head, key| is_patterned && head == Cut && key == Diameter).fold(0.0, f64::max);
+        let room = room.max(1.6 * bore);
+        let length =
+            if room > 0.3 * USUAL_LENGTH { 2.0 * room } else { (8.0 * room).clamp(USUAL_LENGTH / 2.0, USUAL_LENGTH) };
+        let length = if room == 0.0 { USUAL_LENGTH } else { length };
+        let has = |head| self.program.with_head(head).next().is_some();
         let is_compact = matches!(shape, Circle | Polygon);
         let is_shaft =
             is_compact && !is_patterned && (self.program.with_head(Add).count() > 1 || has(Flat) || has(Groove));

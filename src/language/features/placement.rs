@@ -405,6 +405,7 @@ impl Placer<'_, '_> {
             _ if self.site.is_edge => vec![(0, 0.0)],
             0 if per_row == 2 && pitch.is_some() => vec![(0, turn), (1, turn), (0, FRAC_PI_2)],
             0 => vec![(0, turn), (0, FRAC_PI_2), (1, turn)],
+            _ if !is_round && turn != 0.0 && !self.sizes.has(PitchAcross) => vec![(0, turn), (1, 0.0), (1, turn)],
             _ => vec![(1, 0.0), (0, turn), (1, turn)],
         };
         let mut layouts = Vec::new();

@@ -137,6 +137,7 @@ pub fn find(text: &str) -> Vec<Quantity> {
             _ => quantities.push(quantity),
         }
     }
+    suffix::drop_prepositions(text, &mut quantities);
     share_units(text, &mut quantities);
     quantities
 }

@@ -1,6 +1,6 @@
 //! The unit after a number, told from the words that only look like one.
 
-use super::Unit;
+use super::{Form, MM_PER_INCH, Prefix, Quantity, Unit};
 use crate::units::{self, Kind};
 
 /// The longest spelling, "kilograms per cubic centimetre", with room to spare.
@@ -12,6 +12,42 @@ const AFTER_PREPOSITION: [&str; 38] = [
     "radius", "length", "width", "height", "depth", "thickness", "size", "line", "row", "rows", "grid", "center",
     "centre", "middle", "corners", "corner", "front", "between", "place", "x", "y", "z", "at",
 ];
+
+/// Words after which "in" is the unit, even among millimetres.
+#[rustfmt::skip]
+const AFTER_INCHES: [&str; 36] = [
+    "long", "wide", "thick", "thk", "tall", "high", "deep", "dia", "od", "id", "square", "sq", "round", "across", "by",
+    "apart", "hole", "holes", "bore", "plate", "bar", "rod", "tube", "disc", "pipe", "and", "with", "on", "in", "to",
+    "longer", "shorter", "wider", "thicker", "taller", "overall",
+];
+
+/// Takes "in" for the preposition in "ø7 in foot" and "80 x 50 x 6 in steel", where nothing else suggests inches.
+pub fn drop_prepositions(text: &str, quantities: &mut [Quantity]) {
+    let is_doubtful = |quantity: &Quantity| {
+        let after = &text[quantity.range.end..];
+        let goes_on = after.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+        quantity.unit == Some(Unit::InchOrInward)
+            && quantity.number >= 1.0
+            && quantity.form == Form::Decimal
+            && goes_on
+            && !AFTER_INCHES.contains(&next_word(after))
+    };
+    let is_inches = |quantity: &Quantity| {
+        !is_doubtful(quantity) && (quantity.unit_mm() == Some(MM_PER_INCH) || quantity.form == Form::Fraction)
+    };
+    let is_metric = |quantity: &Quantity| {
+        quantity.number > 12.0 && quantity.number < 1000.0
+            || quantity.unit_mm() == Some(1.0)
+            || quantity.prefix.is_some_and(|prefix| prefix != Prefix::Minus)
+            || text[..quantity.range.start].ends_with('ø')
+    };
+    if quantities.iter().any(is_inches) || !quantities.iter().any(is_metric) {
+        return;
+    }
+    for quantity in quantities.iter_mut().filter(|quantity| is_doubtful(quantity)) {
+        (quantity.unit, quantity.range.end) = (None, quantity.range.end - " in".len());
+    }
+}
 
 /// The unit of the number that ends at `start`, and where the unit ends.
 pub fn unit(text: &str, start: usize) -> Option<(Unit, usize)> {

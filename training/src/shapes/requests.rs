@@ -105,8 +105,12 @@ pub fn evaluate_shapes(invocation: &Invocation) -> Result<()> {
     ];
     for (decoder, decoding) in decoders.into_iter().take(if recipe.decoders { 3 } else { 1 }) {
         let runtime = RuntimeOptions { device: invocation.device, ..Default::default() };
-        let engine =
-            Engine::new(EngineOptions { runtime, models: Some(invocation.models.clone()), ..Default::default() })?;
+        let engine = Engine::new(EngineOptions {
+            runtime,
+            models: Some(invocation.models.clone()),
+            decoding,
+            ..Default::default()
+        })?;
         for (task, cases) in [("Texts", &texts), ("Edits", &edits)] {
             let answers = cases.iter().map(|case| case.answer(&engine)).collect::<Result<Vec<_>>>()?;
             if decoding == Search::Automaton {
