@@ -148,7 +148,7 @@ class Window(Case):
             dialog.findChild(QtWidgets.QSpinBox, "candidates").setValue(2)
             dialog.accept()
 
-        self.addCleanup(FreeCAD.ParamGet("User parameter:BaseApp/Preferences/Mod").RemGroup, "Billet")
+        self.addCleanup(FreeCAD.ParamGet("User parameter:BaseApp/Preferences/Mod/Billet").RemInt, "Candidates")
         fill()
         FreeCADGui.showPreferences("Billet", 0)
         form = driver.press_tool("From Targets")

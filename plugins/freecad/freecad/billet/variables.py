@@ -55,7 +55,7 @@ class _Variable:
         self._holder = holder
         self._start: Any = getattr(holder, key, None)
         self._key = (holder.getCellFromAlias(key) or key) if _is_sheet(holder) else key
-        self._original = holder.getContents(self._key) if _is_sheet(holder) else self._start
+        self._original: Any = holder.getContents(self._key) if _is_sheet(holder) else self._start
 
     def is_plain(self) -> bool:
         """Whether it is a number that the user typed."""

@@ -6,8 +6,8 @@ from typing import Any
 
 import FreeCAD
 import FreeCADGui
-from PySide.QtCore import Qt
-from PySide.QtWidgets import QMessageBox
+from PySide.QtCore import QPoint, Qt
+from PySide.QtWidgets import QMessageBox, QWidget
 
 
 def tr(text: str) -> str:
@@ -40,6 +40,14 @@ def view_of(document: Any) -> Any:
     gui = FreeCADGui.getDocument(document.Name)
     views = gui.mdiViewsOfType("Gui::View3DInventor")
     return gui.ActiveView if hasattr(gui.ActiveView, "getSceneGraph") else next(iter(views), None)
+
+
+def covered_share() -> float:
+    """How much of the 3D view's width the task panel hides on the right, where by default it lies over the view."""
+    window = FreeCADGui.getMainWindow()
+    area, form = window.centralWidget(), window.findChild(QWidget, "BilletForm")
+    left = area.mapFromGlobal(form.mapToGlobal(QPoint())).x() / area.width() if form else 1
+    return 1 - left if 0.5 < left < 1 else 0
 
 
 def chosen_body() -> Any:

@@ -46,8 +46,10 @@ def frame(document: Any, node: Any) -> None:
         if view.getViewDirection().z < -0.999:
             camera.orientation.setValue(*_ISOMETRIC)
         camera.viewAll(node, coin.SbViewportRegion(*view.getSize()))
-        # The task view may lie over one side of the 3D view.
-        camera.scaleHeight(1.2)
+        if covered := host.covered_share():
+            width, height = view.getSize()
+            middle, aside = (view.getPointOnFocalPlane(round(width * (1 + s) / 2), height // 2) for s in (0, covered))
+            camera.position.setValue(*(FreeCAD.Vector(*camera.position.getValue()) + aside - middle))
 
 
 class Preview:
