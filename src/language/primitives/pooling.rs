@@ -28,7 +28,7 @@ pub enum Pooling {
 }
 
 /// Tokens that the encoder sees together.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Passage {
     /// Each token with its role, and the primitive that it belongs to.
     tokens: Vec<(Token, u8, u8)>,

@@ -63,7 +63,7 @@ const LEXICON: &[Entry] = &[
     (Class::Thing, "tab", "protrusion projection bulge platform bump extension tab. tabs. prong boss"),
     (Class::Thing, "round", "cylinder disc. discs. disk ring. rings. tube pipe washer annulus torus rod. rods. shaft sleeve"),
     (Class::Thing, "rectangular", "cube cuboid rectangle"),
-    (Class::Thing, "", "prism. prisms. plate block sheet panel slab bar. bars. beam column box. container body. frame. frames. base. bracket post. posts. pillar strip piece"),
+    (Class::Thing, "", "prism. prisms. plate block sheet panel slab bar. bars. beam column box. container body. frame. frames. base. bracket post. posts. pillar strip piece object."),
     (Class::Detail, "thin", "thin. flat. flattened plate sheet panel disc. disk. washer"),
     (Class::Detail, "long", "long. elongated slender rod. bar. beam pipe tube strip"),
     (Class::Detail, "tall", "tall. column"),
@@ -137,6 +137,10 @@ impl Concepts {
                 _ if numeral.is_some() => (count, form) = (numeral, ""),
                 _ => {}
             }
+            if word.ends_with("-shaped") && entries(word).next().is_none() {
+                form = "other";
+                terms.push((hash(word), 1.0));
+            }
             let half = word.starts_with("semi-cylinder") || word.starts_with("half-cylinder");
             for (class, term) in entries(word).chain(half.then_some((Class::Thing, ""))) {
                 match (class, count) {
@@ -178,6 +182,10 @@ impl Concepts {
         terms.sort_by_key(|term| term.0);
         terms.dedup_by_key(|term| term.0);
         Self { terms, key: hash((body.unwrap_or("rectangular"), holes)) }
+    }
+
+    pub fn says(&self, term: &str) -> bool {
+        self.terms.binary_search_by_key(&hash(term), |term| term.0).is_ok()
     }
 
     /// Whether it says nothing of shape.

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
+use billet::language::primitives::frame::stock;
 use billet::language::primitives::part_of;
 use billet::{Part, geometry};
 use rand::seq::SliceRandom;
@@ -120,8 +121,16 @@ impl Material {
         let own = self.pooled_real(index).and_then(|real| real.caption.clone());
         let gists = [own, None]
             .map(|words| Concepts::of(&words.unwrap_or_else(|| caption(&mut dice, &design, Voice::Annotator))));
+        let [low, high] = stock(&design.part);
+        let mut sides = (high - low).to_array();
+        sides.sort_by(f64::total_cmp);
         let intricacy = 0.003 * design.part.curve_count() as f32 + 0.03 * (design.part.steps.len() - 1) as f32;
-        (gists[0].key == gists[1].key).then_some(Told { index, gists, intricacy })
+        (gists[0].key == gists[1].key).then_some(Told {
+            index,
+            gists,
+            intricacy,
+            sides: [sides[0] / sides[2], sides[1] / sides[2]],
+        })
     }
 }
 
@@ -131,13 +140,24 @@ struct Told {
     gists: [Concepts; 2],
     /// Counts against it, since a gist misses more of an intricate part.
     intricacy: f32,
+    /// The two shorter sides of its box, over the longest.
+    sides: [f64; 2],
 }
 
 impl Told {
     /// `None` if it fits badly.
     fn fit(&self, wanted: &Concepts) -> Option<f32> {
         let first = Some(wanted.likeness(&self.gists[0])).filter(|first| *first > LEAST_FIT)?;
-        Some(first.midpoint(wanted.likeness(&self.gists[1])) - self.intricacy).filter(|fit| *fit > LEAST_FIT)
+        // About where the real training parts with these words lie.
+        let [short, middle] = self.sides;
+        let in_proportion = match ["long", "thin", "cube"].map(|term| wanted.says(term)) {
+            [true, ..] => middle < 0.5 && short < 0.25,
+            [_, true, _] => short < 0.15 && middle > 0.25,
+            [_, _, true] => short > 0.55,
+            _ => short > 0.1 && middle > 0.3,
+        };
+        let doubt = self.intricacy + if in_proportion { 0.0 } else { 0.12 };
+        Some(first.midpoint(wanted.likeness(&self.gists[1])) - doubt).filter(|fit| *fit > LEAST_FIT)
     }
 }
 

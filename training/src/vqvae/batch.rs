@@ -69,11 +69,7 @@ impl Batch {
         let by_position =
             |values: &[i64]| tensor(values, &[sequences.len(), length, values.len() / targets.len()], device);
         Self {
-            passages: [
-                tensor(input.features.as_slice().unwrap_or_default(), input.features.shape(), device),
-                tensor(input.padding.as_slice().unwrap_or_default(), input.padding.shape(), device),
-                tensor(input.masks.as_slice().unwrap_or_default(), input.masks.shape(), device),
-            ],
+            passages: encoder_tensors(&input, device),
             primitives: tensor(&primitives, &[primitives.len()], device),
             features: by_position(&features),
             window: by_position(&windows),
@@ -81,6 +77,15 @@ impl Batch {
             strides: tensor(&strides, &[strides.len()], device),
         }
     }
+}
+
+/// The encoder's features, padding and masks.
+pub fn encoder_tensors(input: &EncoderInput, device: Device) -> [Tensor; 3] {
+    [
+        tensor(input.features.as_slice().unwrap_or_default(), input.features.shape(), device),
+        tensor(input.padding.as_slice().unwrap_or_default(), input.padding.shape(), device),
+        tensor(input.masks.as_slice().unwrap_or_default(), input.masks.shape(), device),
+    ]
 }
 
 fn tensor<T: tch::kind::Element>(values: &[T], shape: &[usize], device: Device) -> Tensor {

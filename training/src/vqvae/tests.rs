@@ -1,6 +1,6 @@
+use billet::language::primitives::Primitives;
 use billet::language::primitives::decoder::{self, STRIDES};
 use billet::language::primitives::pair::TOKENS;
-use billet::language::primitives::{Pooling, Primitives};
 use billet::runtime::Bundle;
 use tch::Tensor;
 
@@ -52,4 +52,21 @@ fn the_exported_graphs_agree_with_the_trainer() {
             assert!(largest_difference(&logits, &trained.logits.get(position)) < 1e-4, "{pooling:?}");
         }
     }
+}
+
+#[test]
+fn a_fitted_codebook_gives_the_shipped_codes() {
+    tch::manual_seed(1);
+    let variables = VarStore::new(Device::Cpu);
+    let sizes = Sizes { pooling: Pooling::Coordinate, layers: 1, width: 32, heads: 2, codes: 8, code_size: 32 };
+    let mut network = Network::new(variables.root(), sizes);
+    fit_codebook(&mut network);
+    let folder = tempfile::tempdir().unwrap();
+    write(&network, folder.path()).unwrap();
+
+    let (runtime, mut dice) = (runtime(), Dice::new(5));
+    let pairs: Vec<_> =
+        (0..100).map(|_| scribble::scribble(&mut dice.0)).filter(|pair| pair.tokens().len() <= MAX_TOKENS).collect();
+    let codes = |bundle: Bundle| Primitives::load(&runtime, &bundle).unwrap().encode_pairs(&pairs).unwrap().unwrap();
+    assert_eq!(codes(Bundle::open(folder.path()).unwrap()), codes(Bundle::embedded().unwrap()));
 }
