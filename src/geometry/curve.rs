@@ -150,7 +150,11 @@ impl Curve {
 
     /// Visits the points where two curves cross or touch. Where an end of one lies on the other may be left out.
     pub fn meet(&self, other: &Self, tolerance: f64, mut visit: impl FnMut(DVec2)) {
-        let mut if_on_other = |point| other.holds(point).then(|| visit(point)).unwrap_or_default();
+        let mut if_on_other = |point| {
+            if other.holds(point) {
+                visit(point);
+            }
+        };
         match (self.is_arc(), other.is_arc()) {
             (false, false) => {
                 if let (Some(fraction), Some(_)) = (self.straddles(other, tolerance), other.straddles(self, tolerance))

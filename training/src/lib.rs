@@ -4,6 +4,7 @@ pub mod backbone;
 pub mod captions;
 pub mod data;
 pub mod flow;
+pub mod geometry;
 mod invocation;
 pub mod nn;
 pub mod shapes;

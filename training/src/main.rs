@@ -36,7 +36,7 @@ const STAGES: &[(&str, &str, Stage)] = &[
 
 /// Prepares data for, trains, exports and evaluates Billet's networks.
 #[derive(Parser)]
-#[command(name = "billet-train", version, after_help = format!("Commands:\n{}  wording check|show", commands()))]
+#[command(name = "billet-train", version, after_help = format!("Commands:\n{}  evaluate geometry FILE\n  wording check|show", commands()))]
 struct Arguments {
     #[arg(value_parser = PossibleValuesParser::new(["prepare", "train", "export", "evaluate"]))]
     stage: String,
@@ -54,6 +54,9 @@ fn main() -> Result<()> {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("info")).format_target(false).init();
     if std::env::args_os().nth(1).is_some_and(|first| first == "wording") {
         return wording::run(wording::Command::parse_from(std::env::args_os().skip(1)));
+    }
+    if std::env::args_os().skip(1).take(2).eq(["evaluate", "geometry"]) {
+        return billet_training::geometry::Evaluation::parse_from(std::env::args_os().skip(2)).run();
     }
     let Arguments { stage, network, invocation } = Arguments::parse();
     let found = STAGES.iter().find(|entry| entry.0 == stage && entry.1 == network);

@@ -33,8 +33,8 @@ pub fn combine(mut meshes: Vec<Tool>, tolerance: f64, overlap: f64, budget: &Bud
             let growth = overlap
                 * (1.0 + 8.0 * index as f64 / count)
                 * if *operation == Operation::Intersect { -1.0 } else { 1.0 };
-            let normals = mesh.vertex_normals();
-            mesh.vertices.iter_mut().zip(normals).for_each(|(vertex, normal)| *vertex += growth * normal);
+            let offsets = mesh.offsets();
+            mesh.vertices.iter_mut().zip(offsets).for_each(|(vertex, offset)| *vertex += growth * offset);
         }
     }
     let runs: Vec<_> = meshes.chunk_by(|a, b| a.0 == b.0 && a.0 != Operation::Intersect).collect();

@@ -65,7 +65,12 @@ impl<'a> Mesher<'a> {
         for parallel in prisms.chunk_by(|a, b| a.axis == b.axis) {
             let curves: usize = parallel.iter().map(|prism| prism.outline.curves.len()).sum();
             let allowance = Budget::new(SHARING_WORK[0] + SHARING_WORK[1] * curves);
-            if let Ok(stack) = Stack::new(parallel.iter().copied(), model.tolerance, &allowance) {
+            // The circles of a shaft never cross, however many lie within one another.
+            let centre = parallel[0].outline.curves[0].centre;
+            let mut curves = parallel.iter().flat_map(|prism| &prism.outline.curves);
+            let is_shaft = curves.all(|curve| curve.is_arc() && curve.centre.abs_diff_eq(centre, model.tolerance));
+            let allowance = if is_shaft { &budget } else { &allowance };
+            if let Ok(stack) = Stack::new(parallel.iter().copied(), model.tolerance, allowance) {
                 stacks.push(stack);
                 continue;
             }

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::Mesh;
 
@@ -30,9 +30,9 @@ pub fn separate(mesh: &mut Mesh) {
     if crowded.is_empty() {
         return;
     }
-    let normals = mesh.vertex_normals();
+    let outward = mesh.offsets();
     for vertex in crowded {
-        let (from, inward) = (mesh.vertices[vertex], -normals[vertex]);
+        let (from, inward) = (mesh.vertices[vertex], -outward[vertex].normalize_or_zero());
         // After the first try comes an evenly scattered search, over a cube whose volume grows with the tries.
         let scatter = |attempt: f64| {
             ((attempt * DVec3::new(0.819_173, 0.671_044, 0.549_700)).fract() - 0.5) * 2.0 * attempt.cbrt()
@@ -43,15 +43,20 @@ pub fn separate(mesh: &mut Mesh) {
 }
 
 impl Mesh {
-    /// Outward unit normals, in which each triangle counts by its angle.
-    pub(super) fn vertex_normals(&self) -> Vec<DVec3> {
-        let mut normals = vec![DVec3::ZERO; self.vertices.len()];
+    /// How each vertex must move for all the faces around it to move outwards by one, as nearly as they can.
+    pub(super) fn offsets(&self) -> Vec<DVec3> {
+        // The least-squares equations, in which each triangle counts by its angle. Damping spares the sharpest edges.
+        let mut equations = vec![(DMat3::from_diagonal(DVec3::splat(1e-3)), DVec3::ZERO); self.vertices.len()];
         for (triangle, corners) in self.triangles.iter().zip(self.corners()) {
+            let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or_zero();
+            let outer = DMat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);
             for (index, vertex) in triangle.iter().enumerate() {
                 let [a, b] = [1, 2].map(|ahead| corners[(index + ahead) % 3] - corners[index]);
-                normals[*vertex as usize] += a.cross(b).normalize_or_zero() * a.cross(b).length().atan2(a.dot(b));
+                let angle = a.cross(b).length().atan2(a.dot(b));
+                equations[*vertex as usize].0 += outer * angle;
+                equations[*vertex as usize].1 += normal * angle;
             }
         }
-        normals.into_iter().map(DVec3::normalize_or_zero).collect()
+        equations.into_iter().map(|(matrix, normals)| matrix.inverse() * normals).collect()
     }
 }

@@ -14,7 +14,7 @@ impl Surface<'_> {
     pub(super) fn add_flat(&mut self, owner: usize, sides: Sides, frame: &DAffine3, outline: &[Curve]) -> Result<()> {
         let model = self.model;
         let bounds = Bounds::around(outline.iter().map(Curve::bounds));
-        let mut section = Section::new(bounds, model.tolerance);
+        let mut section = Section::new(bounds, model.tolerance, self.ellipse_arcs);
         section.regions.push((owner, sides, 0..0));
         for neighbour in self.neighbours(owner, frame, &bounds)? {
             self.budget.spend(section.add(&neighbour))?;

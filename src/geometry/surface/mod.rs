@@ -15,9 +15,13 @@ use super::boxes::{Bounds, BoxTree};
 use super::budget::Budget;
 use super::column::{Column, Span};
 use super::curve::Curve;
-use super::model::{Model, Prism};
+use super::model::{ANGLE_TOLERANCE, Model, Prism};
 use super::tally::Tally;
 use crate::Result;
+
+/// Arcs that stand for a whole ellipse, whose area then errs by about a part in ten million; and how many do when that
+/// is too much beside the solid.
+const ELLIPSE_ARCS: [f64; 2] = [64.0, 512.0];
 
 /// Whether a prism lies just behind a face, and just in front of it.
 type Sides = [bool; 2];
@@ -34,6 +38,7 @@ struct Surface<'a> {
     model: &'a Model,
     tree: BoxTree,
     budget: &'a Budget,
+    ellipse_arcs: f64,
     tally: Tally,
     /// The solid just behind the line, and just in front.
     columns: [Column; 2],
@@ -52,8 +57,20 @@ struct Neighbour<'a> {
 }
 
 pub fn tally(model: &Model, budget: &Budget) -> Result<Tally> {
+    let tally = total(model, ELLIPSE_ARCS[0], budget)?;
+    let curves = model.prisms.iter().flat_map(|prism| &prism.outline.curves);
+    let radius = curves.map(|curve| curve.radius).fold(0.0, f64::max).min(model.size);
+    let is_slanted = |cosine: f64| ANGLE_TOLERANCE < cosine && cosine < 1.0 - 1e-13;
+    let slants = |a: &DAffine3| model.axes.iter().any(|b| is_slanted(a.z_axis.dot(b.z_axis).abs()));
+    if tally.volume < 3e-3 * radius.powi(2) * model.size && model.axes.iter().any(slants) {
+        return total(model, ELLIPSE_ARCS[1], budget);
+    }
+    Ok(tally)
+}
+
+fn total(model: &Model, ellipse_arcs: f64, budget: &Budget) -> Result<Tally> {
     let (tree, tally) = (model.prism_tree(), Tally::new(model));
-    let mut surface = Surface { model, tree, budget, tally, columns: Default::default() };
+    let mut surface = Surface { model, tree, budget, ellipse_arcs, tally, columns: Default::default() };
     for (index, prism) in model.prisms.iter().enumerate() {
         let frame = model.axes[prism.axis];
         // A hole's ends lie within those of its boundary.

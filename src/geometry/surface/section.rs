@@ -12,9 +12,6 @@ use crate::geometry::curve::Curve;
 use crate::geometry::model::ANGLE_TOLERANCE;
 use crate::part::Edge;
 
-/// Arcs that stand for a whole ellipse. Its area then errs by about a part in ten million.
-const ELLIPSE_ARCS: f64 = 64.0;
-
 /// Regions in a face's frame.
 pub(super) struct Section {
     pub rings: Vec<Vec<Curve>>,
@@ -22,11 +19,12 @@ pub(super) struct Section {
     pub regions: Vec<(usize, Sides, Range<usize>)>,
     face: Bounds,
     tolerance: f64,
+    ellipse_arcs: f64,
 }
 
 impl Section {
-    pub fn new(face: Bounds, tolerance: f64) -> Self {
-        Self { rings: Vec::new(), regions: Vec::new(), face, tolerance }
+    pub fn new(face: Bounds, tolerance: f64, ellipse_arcs: f64) -> Self {
+        Self { rings: Vec::new(), regions: Vec::new(), face, tolerance, ellipse_arcs }
     }
 
     /// Returns the work done.
@@ -131,7 +129,7 @@ impl Section {
     /// Adds a curve as a slanting plane sees it.
     fn project(&self, curve: &Curve, to_face: &DAffine2, ring: &mut Vec<Curve>) {
         let point = |fraction: f64| to_face.transform_point2(curve.point_at(fraction));
-        let count = (curve.sweep.abs() / TAU * ELLIPSE_ARCS - 1e-6).ceil().max(1.0);
+        let count = (curve.sweep.abs() / TAU * self.ellipse_arcs - 1e-6).ceil().max(1.0);
         let mut pending: Vec<_> =
             (0..count as usize).rev().map(|index| [index, index + 1].map(|end| end as f64 / count)).collect();
         while let Some([from, to]) = pending.pop() {

@@ -135,6 +135,33 @@ fn the_two_ways_of_measuring_agree() {
 }
 
 #[test]
+fn points_fall_inside_as_often_as_the_volume_says() {
+    const POINTS: u32 = 8_000;
+    for_parts(150, Axes::Any, &CLEAR, |part| {
+        let is_inside = |point: &DVec3| {
+            part.steps.iter().fold(false, |inside, step| {
+                let local = step.plane.to_local(*point);
+                let in_step = (step.span[0]..step.span[1]).contains(&local.z)
+                    && step.faces.iter().any(|face| face.contains(local.truncate()));
+                match step.operation {
+                    Operation::Add => inside || in_step,
+                    Operation::Cut => inside && !in_step,
+                    Operation::Intersect => inside && in_step,
+                }
+            })
+        };
+        let Measures { volume, bounds: [low, high], .. } = measure(part).unwrap();
+        let (corner, size) = (low - 0.05 * (high - low), 1.1 * (high - low));
+        let stride = DVec3::new(0.819_172_513, 0.671_043_607, 0.549_700_478);
+        let points = (1..=POINTS).map(|index| corner + size * (f64::from(index) * stride).fract());
+        let inside: Vec<_> = points.filter(is_inside).collect();
+        let (sampled, share) = (inside.len() as f64 / f64::from(POINTS), volume / size.element_product());
+        let strays = inside.iter().any(|point| point.distance(point.clamp(low, high)) > 1e-4);
+        (strays || (sampled - share).abs() > 0.01).then(|| format!("{sampled} against {share}; strays: {strays}"))
+    });
+}
+
+#[test]
 fn counted_topology_is_that_of_the_mesh() {
     for_parts(300, Axes::One, &[0.3], |part| {
         let (counted, meshed) = (inspect(part).unwrap(), mesh_coarse(part).unwrap().topology());
@@ -169,7 +196,7 @@ fn rigid_motion_and_scaling_obey_their_laws() {
             let (area, volume) = (before.area * factor.powi(2), before.volume * factor.powi(3));
             let (bounds, centre_of_mass) =
                 (before.bounds.map(|at| at * factor), (turn * before.centre_of_mass + shift) * factor);
-            disagreement(&measure(&part).unwrap(), &Measures { area, volume, bounds, centre_of_mass }, 1e-4)
+            disagreement(&measure(&part).unwrap(), &Measures { area, volume, bounds, centre_of_mass }, 1e-5)
         })
     });
 }
