@@ -46,7 +46,9 @@ impl Tally {
     }
 
     pub fn measures(&self, model: &Model) -> Result<Measures> {
-        if self.area > 0.0 && self.volume > model.tolerance * self.area {
+        // A film between faces that were meant to coincide is no solid.
+        if self.bounds.size().min_element() > model.tolerance && self.volume > 20.0 * model.tolerance * self.area.abs()
+        {
             let centre_of_mass = model.to_world.transform_point3(model.anchor + self.moment / self.volume);
             let bounds = [self.bounds.low, self.bounds.high];
             return Ok(Measures { area: self.area, volume: self.volume, bounds, centre_of_mass });

@@ -9,6 +9,7 @@ use super::Mesh;
 
 /// Readers commonly merge positions that agree to eight decimals.
 const READER_GRID_MM: f64 = 1e-8;
+const MOST_MOVE_MM: f64 = 2e-3;
 
 /// The least distance by which positions stay distinct, at coordinates up to `reach`.
 pub fn resolution(reach: f64) -> f64 {
@@ -18,12 +19,16 @@ pub fn resolution(reach: f64) -> f64 {
 /// Moves each vertex that shares a place a little way into its own wedge of the solid.
 pub fn separate(mesh: &mut Mesh) {
     let [low, high] = mesh.bounds();
-    let step = resolution(low.abs().max(high.abs()).max_element());
-    // Single precision cannot hold a part this small and far away at all, and the attempt would ruin it for others.
-    if step > 1e-3 * (high - low).max_element() {
+    let (reach, most) =
+        (low.abs().max(high.abs()).max_element(), (1e-3 * (high - low).max_element()).min(MOST_MOVE_MM));
+    // Where single precision cannot hold the part, its files are written in double precision.
+    let is_single = resolution(reach) <= most;
+    let step = resolution(if is_single { reach } else { 0.0 });
+    let stored = |value: f64| if is_single { f64::from(value as f32) } else { value };
+    let place = |point: DVec3| point.to_array().map(|value| (stored(value) / READER_GRID_MM).round() as i64);
+    if step > most {
         return;
     }
-    let place = |point: DVec3| point.to_array().map(|value| (f64::from(value as f32) / READER_GRID_MM).round() as i64);
     let mut taken = HashSet::with_capacity(mesh.vertices.len());
     let crowded: Vec<_> =
         (0..mesh.vertices.len()).filter(|vertex| !taken.insert(place(mesh.vertices[*vertex]))).collect();

@@ -133,11 +133,18 @@ impl Section {
         let mut pending: Vec<_> =
             (0..count as usize).rev().map(|index| [index, index + 1].map(|end| end as f64 / count)).collect();
         while let Some([from, to]) = pending.pop() {
-            let edge = Edge::through(point(from), point(from.midpoint(to)), point(to));
-            // The tip of a long ellipse turns too sharply for one arc.
-            if !curve.is_arc() || (to - from) * count < 1e-3 {
-                ring.push(Curve::line(edge.start, edge.end));
-            } else if edge.bulge.abs() < 0.04 {
+            let at = |share: f64| point(from + share * (to - from));
+            let (start, middle, end) = (point(from), at(0.5), point(to));
+            let extent = Bounds::flat(start, middle).union(Bounds::flat(middle, end));
+            let is_near = extent.grown(extent.size().length() / 4.0).touches(&self.face);
+            if !curve.is_arc() || !is_near || (to - from) * count < 1e-3 {
+                ring.push(Curve::line(start, end));
+                continue;
+            }
+            // A long ellipse turns too sharply at its tip for one arc, and too unevenly near it.
+            let edge = Edge::through(start, middle, end);
+            let misfit = (Edge::through(start, at(0.25), end).bulge - edge.bulge).abs() * start.distance(end);
+            if edge.bulge.abs() < 0.04 && misfit < curve.radius / self.ellipse_arcs.powi(2) {
                 ring.push(Curve::new(edge, self.tolerance));
             } else {
                 pending.extend([[from.midpoint(to), to], [from, from.midpoint(to)]]);

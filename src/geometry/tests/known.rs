@@ -55,6 +55,15 @@ fn a_rod_cut_on_the_slant_has_an_elliptical_end() {
 }
 
 #[test]
+fn a_bore_that_grazes_a_wall_at_a_slight_tilt_takes_what_it_should() {
+    for tilt in [1e-5, 1e-4, 1e-3, 1e-2] {
+        let plane = Plane::from_axes(DVec3::ZERO, DVec3::X, DVec3::new(0.0, -tilt, 1.0)).unwrap();
+        let part = Part::new(vec![block(), cut(plane, [-1.0, 11.0], circle(9.0, 3.0, 3.0))]);
+        assert_eq!(mesh_fault(&part), None, "{tilt}");
+    }
+}
+
+#[test]
 fn the_centre_of_a_half_disc_is_where_the_books_put_it() {
     let half = Loop::Path(vec![Vertex::new(3.0, 0.0, 1.0), Vertex::new(-3.0, 0.0, 0.0)]);
     let found = measure(&Part::new(vec![add(XY, [1.0, 2.0], half)])).unwrap();
@@ -68,6 +77,14 @@ fn touching_along_a_line_joins_nothing() {
     check(vec![block(), corner], 3400.0, 9000.0, (2, 0));
     let tangent = Face { boundary: circle(0.0, 0.0, 2.0), holes: vec![circle(0.6, 0.8, 1.0)] };
     check(vec![add(XY, [0.0, 1.0], tangent)], 12.0 * PI, 3.0 * PI, (1, 0));
+}
+
+#[test]
+fn bodies_that_touch_stay_apart_far_from_the_origin() {
+    let mut part = Part::new(vec![block(), add(XY, [0.0, 10.0], rectangle([40.0, 50.0], [20.0, 30.0]))]);
+    part.translate(DVec3::splat(9e5));
+    let vertices = mesh(&part).unwrap().vertices;
+    assert!(vertices.iter().enumerate().all(|(index, a)| vertices[..index].iter().all(|b| a.distance(*b) > 1e-8)));
 }
 
 #[test]
@@ -139,6 +156,7 @@ fn each_fault_is_named() {
     let polygon = |points: &[(f64, f64)]| Loop::polygon(points.iter().copied().map(DVec2::from));
     let alone = |face: Face| refusal(vec![add(XY, [0.0, 1.0], face)]);
     let holed = |holes| Face { boundary: circle(0.0, 0.0, 5.0), holes };
+    let beside = add(Plane::YZ, [-5.0, 1e-9], circle(5.0, 5.0, 9.0));
     let cases = [
         (alone(polygon(&[(0.0, 0.0), (1.0, 1.0)]).into()), "is open"),
         (alone(polygon(&[(0.0, 0.0), (1.0, 1.0), (2.0, 2.0)]).into()), "encloses no area"),
@@ -152,6 +170,7 @@ fn each_fault_is_named() {
         (refusal(vec![add(XY, [1.0, 1.0], circle(0.0, 0.0, 1.0))]), "depth is zero"),
         (refusal(vec![Step { plane: Plane { x_axis: DVec3::Z, ..XY }, ..block() }]), "right angles"),
         (refusal(vec![block(), Step { operation: Operation::Cut, ..block() }]), "nothing is left"),
+        (refusal(vec![block(), Step { operation: Operation::Intersect, ..beside }]), "nothing is left"),
         (refusal(Vec::new()), "no step"),
     ];
     for (why, expected) in cases {

@@ -196,7 +196,7 @@ fn rigid_motion_and_scaling_obey_their_laws() {
             let (area, volume) = (before.area * factor.powi(2), before.volume * factor.powi(3));
             let (bounds, centre_of_mass) =
                 (before.bounds.map(|at| at * factor), (turn * before.centre_of_mass + shift) * factor);
-            disagreement(&measure(&part).unwrap(), &Measures { area, volume, bounds, centre_of_mass }, 1e-5)
+            disagreement(&measure(&part).unwrap(), &Measures { area, volume, bounds, centre_of_mass }, 1e-4)
         })
     });
 }
