@@ -30,7 +30,7 @@ pub struct Evaluation {
     #[arg(long, value_name = "DIR", default_value = "runs/geometry")]
     run: PathBuf,
     /// Factors by which each part is scaled and meshed
-    #[arg(long, value_delimiter = ',', default_value = "1,0.001,100")]
+    #[arg(long, value_delimiter = ',', default_value = "1,0.001,30")]
     scales: Vec<f64>,
 }
 

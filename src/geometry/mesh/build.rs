@@ -17,6 +17,8 @@ use crate::{Error, Result};
 const SHARING_WORK: [usize; 2] = [3_000_000, 2_000];
 /// In a part with more arcs than this, all but this many of the largest start with fewer chords.
 const MAJOR_ARCS: usize = 100;
+/// Overlap moves faces by up to nine times this, out of what the chords leave of the deviation. More is a last resort.
+const MOST_OVERLAP_MM: f64 = 2e-4;
 /// The most chords that refining gives a circle.
 const MOST_PER_TURN: f64 = 16_384.0;
 
@@ -108,7 +110,8 @@ impl<'a> Mesher<'a> {
             let least = |best: &Option<(f64, Mesh)>| best.as_ref().map_or(f64::INFINITY, |best| best.0);
             let before = least(&best);
             let mut meshes = self.extrude_batches(fineness, &budget)?.unwrap_or_default();
-            for overlap in [0.0, 4.0 * self.model.tolerance].into_iter().take(meshes.len()) {
+            let overlap = (4.0 * self.model.tolerance).min(if setbacks < 2 { MOST_OVERLAP_MM } else { f64::INFINITY });
+            for overlap in [0.0, overlap].into_iter().take(meshes.len()) {
                 let mesh = match meshes.len() {
                     1 => meshes.pop().map(|only| only.1),
                     _ => boolean::combine(meshes.clone(), self.model.tolerance, overlap, &budget)?,
