@@ -12,12 +12,14 @@ pub const CLASSES: usize = 263;
 
 pub type Tokens = [u16; LENGTH];
 
-/// `None` if the rows, with their closing row, need more than [`LENGTH`] tokens.
+/// `None` if the rows, with their closing row, need more than [`LENGTH`] tokens, or hold a value off the grid.
 pub fn from_rows(rows: &[Row]) -> Option<Tokens> {
     let mut tokens = Vec::with_capacity(LENGTH);
     for row in rows.iter().take_while(|row| row[0] != vector::END).chain([&vector::row(vector::END, &[])]) {
         tokens.push(VALUES as u16 + row[0] as u16);
-        tokens.extend(vector::argument_columns(row[0])?.iter().map(|column| row[*column] as u16));
+        for column in vector::argument_columns(row[0])? {
+            tokens.push(u8::try_from(row[*column]).ok()?.into());
+        }
     }
     tokens.resize(tokens.len().max(LENGTH), PAD);
     tokens.try_into().ok()
@@ -63,6 +65,11 @@ mod tests {
         let measures = measure(&part).unwrap();
         assert!((measures.area - 1.225315).abs() < 1e-4 && (measures.volume - 0.064004).abs() < 1e-5);
         assert_eq!(from_rows(&vector::encode(&part, 1.0).unwrap()), Some(plate()));
+    }
+
+    #[test]
+    fn a_value_off_the_grid_has_no_token() {
+        assert_eq!(from_rows(&[vector::row(0, &[320, 128])]), None);
     }
 
     #[test]
