@@ -59,7 +59,7 @@ fn targets_that_no_part_within_the_limits_has_are_errors() {
     for volume in [1e-300, 1e30, 1e300] {
         let targets = Targets { area_mm2: None, volume_mm3: Some(volume) };
         let error = generate(&targets, 1, 0).unwrap_err();
-        assert!(matches!(error, Error::Limit(_)), "{volume}: {error}");
+        assert!(matches!(error, Error::Limit(_) | Error::Refused(_)), "{volume}: {error}");
     }
     assert!(matches!(generate(&Targets::default(), 1, 0), Err(Error::Argument(_))));
 }

@@ -112,7 +112,7 @@ fn the_export_of_a_trained_flow_agrees_with_the_trainer() {
     for (weights, tolerance) in [(Weights::Fp32, 1e-4), (Weights::Integer, 0.1)] {
         (recipe.skeleton.weights, recipe.guidance.weights) = (weights, weights);
         export::write(&recipe, folder, &folder.join("onnx")).unwrap();
-        let bundle = Bundle::open(&folder.join("onnx")).unwrap();
+        let bundle = Bundle::open(folder.join("onnx")).unwrap();
         let graph = |name| runtime.graph(&bundle, name).unwrap();
         let inputs = [("candidates", &candidates), ("weights", &shares), ("time", &time), ("condition", &features)];
         let exported = run(&graph(flow::SKELETON_FILE), &inputs, "probabilities");

@@ -20,9 +20,11 @@ pub struct Outline {
     pub seats: Vec<DVec2>,
 }
 
+type Kind = fn(&mut Dice) -> Outline;
+
 impl Outline {
     pub fn any(dice: &mut Dice) -> Self {
-        let kinds: [(u32, fn(&mut Dice) -> Self); _] = [
+        let kinds: [(u32, Kind); _] = [
             (10, Self::oblong),
             (8, Self::eased_oblong),
             (8, Self::round),
@@ -47,7 +49,7 @@ impl Outline {
 
     /// An outline with a core and few curves, which leaves tokens for further steps.
     pub fn simple(dice: &mut Dice) -> Self {
-        let kinds: [(u32, fn(&mut Dice) -> Self); _] = [
+        let kinds: [(u32, Kind); _] = [
             (8, Self::oblong),
             (8, Self::round),
             (2, Self::regular),
