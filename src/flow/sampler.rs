@@ -42,14 +42,16 @@ pub struct Variants {
 
 impl Default for Sampler {
     fn default() -> Self {
-        Self { steps: 20, candidates: 1, calibration: 1, guidance: 0.0, settled: 0.9, variants: Variants::default() }
+        Self { steps: 20, candidates: 8, calibration: 8, guidance: 0.0, settled: 0.9, variants: Variants::default() }
     }
 }
 
 impl Sampler {
-    /// The published steps, m and H, with guidance.
+    /// The published m and H, with guidance. The steps are as fine as the published 100, whose last 40 raise the
+    /// accuracy past that at which the belief has settled.
     pub fn paper() -> Self {
-        Self { steps: 100, candidates: 5, calibration: 5, guidance: 1.0, settled: 0.9, variants: Variants::default() }
+        let variants = Variants { joint_density: true, log_density: true, ..Variants::default() };
+        Self { steps: 60, candidates: 5, calibration: 5, guidance: 1.0, settled: 0.9, variants }
     }
 
     pub fn check(&self) -> Result<()> {

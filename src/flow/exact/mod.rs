@@ -14,6 +14,7 @@ mod tests;
 use glam::DVec2;
 
 use super::condition::slenderness;
+use super::pose::axis_of;
 use super::{Condition, Flow, Sampler, draw, tokens};
 use crate::geometry::{self, Inspection};
 use crate::targets::figure;
@@ -22,18 +23,28 @@ use design::Design;
 use fit::{CLOSE, Fitter, Trial};
 
 /// Rounds, each of a few more attempts than parts are wanted, before settling for the nearest parts.
-const ROUNDS: usize = 6;
-/// From this round on, a part may look like one already chosen.
-const LENIENT_ROUND: usize = 2;
+const ROUNDS: usize = 16;
+/// From this round on, a part may be lopsided, or look like one already chosen.
+const LENIENT_ROUND: usize = 3;
 /// The logarithm of the factor by which fitting may change any one size against the rest, and its growth each round.
 const ALLOWANCE: f64 = 0.6;
-const ALLOWANCE_GROWTH: f64 = 0.3;
+const ALLOWANCE_GROWTH: f64 = 0.2;
 
 /// A tidied draw that is one body, with no idle step.
 struct Candidate {
     design: Design,
     drawn: Trial,
     through_holes: usize,
+    is_balanced: bool,
+}
+
+/// Whether the centre of mass lies on a middle plane of the bounds, as it does in most designed parts and in few stray
+/// draws. The plane halfway along a lone extrusion does not count.
+fn is_balanced(part: &Part, measures: &geometry::Measures) -> bool {
+    let [low, high] = measures.bounds;
+    let offset = (measures.centre_of_mass - low.midpoint(high)) / (high - low);
+    let is_trivial = |axis: usize| part.steps.iter().all(|step| axis_of(step.plane.normal) == axis);
+    (0..3).any(|axis| offset[axis].abs() < 1e-6 && !is_trivial(axis))
 }
 
 fn is_sound(found: &Inspection) -> bool {
@@ -48,9 +59,16 @@ impl Candidate {
     fn new(drawn: &Part) -> Option<Self> {
         geometry::validate(drawn).ok()?;
         let design = Design::new(drawn)?;
-        let found = geometry::inspect(&design.solid(&design.drawn)).ok().filter(is_sound)?;
+        let solid = design.solid(&design.drawn);
+        let found = geometry::inspect(&solid).ok().filter(is_sound)?;
+        let is_balanced = is_balanced(&solid, &found.measures);
         let figures = DVec2::new(found.measures.area.ln(), found.measures.volume.ln());
-        Some(Self { drawn: Trial { dimensions: design.drawn, figures }, design, through_holes: found.through_holes })
+        Some(Self {
+            drawn: Trial { dimensions: design.drawn, figures },
+            design,
+            through_holes: found.through_holes,
+            is_balanced,
+        })
     }
 
     /// The part in millimetres, as near to the targets as `allowance` lets it come. `None` if fitting spoils it.
@@ -116,7 +134,7 @@ pub(super) fn generate(
     // Past what the network knows, a wall must thin by one and a half times the excess, and other sizes give way too.
     let excess = wanted.zip(asked).map_or(0.0, |(wanted, asked)| 2.0 * (wanted - asked).max(0.0));
     let (mut chosen, mut misses, mut signatures) = (Vec::<Outcome>::new(), Vec::new(), Vec::new());
-    let mut alike: Vec<Candidate> = Vec::new();
+    let mut waiting: Vec<Candidate> = Vec::new();
     let mut seeds = draw::seeds(seed);
     let round_length = count + count / 4 + 1;
     for attempt in 0..ROUNDS * round_length {
@@ -125,18 +143,18 @@ pub(super) fn generate(
         let control = control.stage(progress(attempt), progress(attempt + 1));
         let round = attempt / round_length;
         let is_lenient = round >= LENIENT_ROUND;
-        let candidate = match alike.pop_if(|_| is_lenient) {
+        let candidate = match waiting.pop_if(|_| is_lenient) {
             None => {
                 let seed = seeds.next().unwrap_or_default();
                 let drawn = flow.draw(Condition::Proportions(asked), seed, sampler, control.stage(0.0, 0.9))?;
                 tokens::decode(&drawn).ok().as_ref().and_then(Candidate::new)
             }
-            waiting => waiting,
+            earlier => earlier,
         };
         let Some(candidate) = candidate else { continue };
         let signature = candidate.design.signature();
-        if !is_lenient && signatures.contains(&signature) {
-            alike.push(candidate);
+        if !is_lenient && (!candidate.is_balanced || signatures.contains(&signature)) {
+            waiting.push(candidate);
             continue;
         }
         let allowance = ALLOWANCE + ALLOWANCE_GROWTH * round as f64 + excess;

@@ -7,8 +7,8 @@ use glam::DVec2;
 use super::form::{Form, Point};
 use super::model::{Model, Prism};
 
-/// How far a number may be moved for a rule's sake, in its sketch's quanta.
-const SLACK: f64 = 1.4;
+/// How far a number may be moved for a rule's sake, in its sketch's quanta. A small network strays this far.
+const SLACK: f64 = 7.0;
 /// The largest kink, in radians, that is taken for a badly drawn tangent.
 const KINK: f64 = 0.25;
 
@@ -55,7 +55,7 @@ pub fn regularise(model: &mut Model, step: usize) -> Vec<(usize, Form)> {
 pub fn hole_groups(prism: &Prism, values: &Form) -> Vec<Vec<(Point, Form)>> {
     let mut holes: Vec<_> = prism.rings[1..].iter().filter_map(|ring| Some((ring.points[0], ring.radius?))).collect();
     holes.sort_by(|a, b| b.1.at(values).total_cmp(&a.1.at(values)));
-    holes.chunk_by(|a, b| (a.1 - b.1).at(values) < 1.1 * prism.quantum).map(<[_]>::to_vec).collect()
+    holes.chunk_by(|a, b| (a.1 - b.1).at(values) < 4.0 * prism.quantum).map(<[_]>::to_vec).collect()
 }
 
 /// The points that stand well away from their mean, in order of angle.

@@ -1,17 +1,22 @@
-//! Undoes the rounding of the tokens: what is nearly flush, concentric or equal becomes so, and stays so.
+//! Undoes the tokens' rounding and the network's slips: what is nearly flush, concentric or equal becomes so, and stays so.
+
+use glam::DVec2;
 
 use super::form::Form;
 use super::model::{Model, Prism, Ring};
 use super::regular::regularise;
 use crate::part::Operation;
 
-/// Tokens place a sketch, and give a depth, to within this.
-const PLACING: f64 = 0.006;
+/// The network places a sketch, and gives a depth, to within this.
+const PLACING: f64 = 0.02;
+/// A step that is this near to a centre of the first, as a share of the first's size, is meant to be on it.
+const OFF_CENTRE: f64 = 0.35;
 /// How far a cut runs past a curved side, as a share of the part's size. A tangent end would trouble other kernels.
 const OVERRUN: f64 = 0.05;
 
 /// Returns the thickness that several walls were found to share.
 pub fn tidy(model: &mut Model) -> Option<Form> {
+    align_steps(model);
     keep_cuts_open(model);
     let mut middles = Vec::new();
     for step in 0..model.prisms.len() {
@@ -24,7 +29,7 @@ pub fn tidy(model: &mut Model) -> Option<Form> {
     }
     for axis in 0..3 {
         let on_axis: Vec<_> = middles.iter().filter(|middle| middle.0 == axis).map(|middle| middle.1).collect();
-        equate(model, &on_axis, 1.8);
+        equate(model, &on_axis, 9.0);
     }
     let radii = by_step(model, |prism| prism.rings.iter().filter_map(|ring| ring.radius).collect());
     equate(model, &radii, 0.9);
@@ -40,6 +45,30 @@ pub fn tidy(model: &mut Model) -> Option<Form> {
     let wall = share_walls(model);
     centre(model);
     wall
+}
+
+/// Slides each step that is parallel to the first onto the nearest of its centres. Tokens place a sketch by a point on its
+/// rim, so a slip in its size moves its centre too.
+fn align_steps(model: &mut Model) {
+    let middle = |prism: &Prism, values: &Form| {
+        let limits =
+            [0, 1].map(|axis| prism.rings[0].limits(axis, values, 0.0).map(|limit| limit.coordinate.at(values)));
+        let [low, high] = [0, 1].map(|end| DVec2::new(limits[0][end], limits[1][end]));
+        (low.midpoint(high), (high - low).max_element())
+    };
+    let first = &model.prisms[0];
+    let (first_middle, size) = middle(first, &model.values);
+    let rounds = first.rings[0].rounds(&model.values).into_iter();
+    let eyes = rounds.filter(|round| round.arc.is_some_and(|arc| arc.sweep().abs() > 2.0));
+    let centres: Vec<_> = eyes.map(|round| round.centre.at(&model.values)).chain([first_middle]).collect();
+    for prism in model.prisms[1..].iter().filter(|prism| prism.axes == first.axes) {
+        let shifts = centres.iter().map(|centre| *centre - middle(prism, &model.values).0);
+        let nearest = shifts.min_by(|a, b| a.length().total_cmp(&b.length()));
+        let Some(shift) = nearest.filter(|shift| shift.length() < OFF_CENTRE * size) else { continue };
+        for point in prism.rings.iter().flat_map(|ring| &ring.points) {
+            model.values = model.values + point.0[0] * shift.x + point.0[1] * shift.y;
+        }
+    }
 }
 
 fn by_step(model: &Model, forms: impl Fn(&Prism) -> Vec<Form>) -> Vec<(usize, Form)> {
