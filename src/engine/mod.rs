@@ -6,7 +6,7 @@ use once_cell::sync::OnceCell;
 
 use crate::flow::{Flow, Sampler};
 use crate::language::answer::{Language, Words};
-use crate::language::primitives;
+use crate::language::{primitives, quantity};
 use crate::runtime::{Bundle, Runtime, RuntimeOptions};
 use crate::{Control, Job, Outcome, Request, Result};
 
@@ -54,13 +54,14 @@ impl Engine {
 
     pub fn run(&self, request: &Request, control: Control) -> Result<Vec<Outcome>> {
         request.check()?;
-        let words = match &request.job {
+        let (text, part, selection) = match &request.job {
             Job::Generate => {
                 return self.flow()?.generate(&request.targets, request.count, request.seed, &self.sampler, control);
             }
-            Job::Text(text) => Words { text, part: None, selection: None },
-            Job::Edit { part, words, selection } => Words { text: words, part: Some(part), selection: *selection },
+            Job::Text(text) => (text, None, None),
+            Job::Edit { part, words, selection } => (words, Some(part), *selection),
         };
+        let words = Words { request: &quantity::lex(text)?, part, selection };
         let language = self.language.get_or_try_init(|| Language::load(&self.runtime, &self.bundle, self.decoding))?;
         language.answer(words, request, (&self.runtime, &self.bundle), control)
     }

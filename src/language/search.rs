@@ -13,7 +13,7 @@ use crate::{Control, Result};
 
 /// Longer than any answer that the model is taught.
 const LONGEST_ANSWER: usize = 200;
-const BEAM_WIDTH: usize = 6;
+const BEAM_WIDTH: usize = 10;
 /// A beam this many nats behind the best is dropped, so a clear request costs one row.
 const BEAM_MARGIN: f32 = 8.0;
 /// Rows drawn at once, which bounds the cache.

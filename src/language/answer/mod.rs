@@ -17,8 +17,9 @@ use super::backbone::Backbone;
 use super::grammar::{Grammar, Task};
 use super::primitives::{self, MAX_CODES, Primitives};
 use super::program::Program;
+use super::quantity::Lexed;
 use super::search::{Candidate, Search};
-use super::{described, prompt, quantity};
+use super::{described, prompt};
 use crate::runtime::{Bundle, Runtime};
 use crate::{Control, Error, Outcome, Part, Request, Result, geometry};
 
@@ -36,7 +37,7 @@ pub struct Language {
 /// The words of a request, and what they apply to.
 #[derive(Clone, Copy)]
 pub struct Words<'a> {
-    pub text: &'a str,
+    pub request: &'a Lexed,
     pub part: Option<&'a Part>,
     pub selection: Option<DVec3>,
 }
@@ -58,17 +59,17 @@ impl Language {
                 Primitives::load(models.0, models.1).map(|loaded| loaded.with_search(self.decoding))
             })
         };
-        let lexed = quantity::lex(words.text)?;
+        let lexed = words.request;
         let setting =
-            Setting { request: &lexed, start: words.part, selection: words.selection, targets: request.targets };
+            Setting { request: lexed, start: words.part, selection: words.selection, targets: request.targets };
         let (task, prompt) = match words.part {
-            None => (Task::Text, prompt::for_text(&lexed)),
+            None => (Task::Text, prompt::for_text(lexed)),
             Some(part) => {
                 geometry::measure(part)?;
                 let codes = primitives()?.encode(part)?.filter(|steps| steps.len() <= prompt::MOST_STEPS);
                 (
                     Task::Edit { encoded_steps: codes.as_ref().map_or(0, Vec::len) },
-                    prompt::for_edit(codes.as_deref(), &lexed),
+                    prompt::for_edit(codes.as_deref(), lexed),
                 )
             }
         };

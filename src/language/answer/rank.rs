@@ -61,11 +61,8 @@ pub fn best<'a>(
     let mut best = groups
         .next()
         .ok_or_else(|| Error::Refused("the request is too involved to read: split it into several".into()))?;
-    log::debug!(
-        "read as `{}`, with {:.3} of the belief",
-        best.program.display(&setting.request.quantities),
-        best.weight / total
-    );
+    let shown = best.program.display(&setting.request.quantities);
+    log::debug!("read as `{shown}`, with weight {:.4} of {total:.4}", best.weight);
     // Where the words give no sizes, many parts would do.
     if let Ok(outcome) = &mut best.result
         && best.weight < SURE * total

@@ -80,6 +80,10 @@ fn is_impostor(before: &str, spelling: &str, after: &str, stands_apart: bool) ->
     let number = before.rsplit(|character: char| !character.is_ascii_digit() && character != '.').next();
     let next = next_word(after);
     match spelling {
+        // In "7. M3 holes" a sentence has ended.
+        _ if spelling.starts_with(['.', ' ']) => true,
+        // In "90 square in steel" it is a shape.
+        "square in" => after.starts_with(' ') && next != "of",
         // In "20 L x 10 W" it is the length.
         "l" => !["volume", "holds", "capacity"].iter().any(|word| before.contains(word)),
         // In "four M3 holes" it is a screw, and only "0.5 m3" or "2m3" a volume.

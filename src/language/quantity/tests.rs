@@ -25,6 +25,7 @@ fn reads_sizes_as_people_type_them() {
         ("80 x 50 x 6 in steel, ø7 in foot", &[80.0, 50.0, 6.0, 7.0]),
         ("4 x 2 in steel bar", &[101.6, 50.8]),
         ("100 long with a 1 in hole", &[100.0, 25.4]),
+        ("55 x 7. M3 holes", &[55.0, 7.0, 3.0]),
         ("70/40/10", &[70.0, 40.0, 10.0]),
         ("at 10,20,30 or (5,15)", &[10.0, 20.0, 30.0, 5.0, 15.0]),
         ("10 in from the edge, 20 in diameter, 2 in long", &[10.0, 20.0, 50.8]),

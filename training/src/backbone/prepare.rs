@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use billet::language::backbone::PromptEncoder;
 use billet::language::primitives;
 use billet::language::prompt::Piece;
@@ -12,7 +12,7 @@ use billet::runtime::Bundle;
 use rayon::prelude::*;
 use tch::{Kind, Tensor};
 
-use super::llama::Llama;
+use super::llama::{Layer, Llama};
 use super::model::Model;
 use super::pretrained::Pretrained;
 use super::recipe::{self, Recipe};
@@ -57,7 +57,10 @@ fn survey(mixture: &Mixture, recipe: &Recipe) -> Result<Vec<String>> {
 }
 
 pub(super) fn adapt(recipe: &recipe::Backbone, texts: &[String], codebook: Tensor, folder: &Path) -> Result<Model> {
-    let Pretrained { llama, tokenizer } = Pretrained::load(&recipe.name, recipe.layers)?;
+    let Pretrained { mut llama, tokenizer } = Pretrained::load(&recipe.name, recipe.layers)?;
+    if let Some(neurons) = recipe.neurons {
+        llama.layers.iter_mut().try_for_each(|layer| keep_strongest(layer, neurons))?;
+    }
     let Trimmed { tokenizer, kept } = trim(&tokenizer, texts, recipe.pieces)?;
     let rows = |table: &Tensor, ids: &[i64]| table.index_select(0, &Tensor::from_slice(ids));
 
@@ -79,6 +82,20 @@ pub(super) fn adapt(recipe: &recipe::Backbone, texts: &[String], codebook: Tenso
         ..llama
     };
     Ok(Model { llama, tokenizer, codebook })
+}
+
+/// Narrows a feed-forward block to the neurons whose weights, in and out, are largest.
+pub(super) fn keep_strongest(layer: &mut Layer, count: i64) -> Result<()> {
+    let [_, _, widen, narrow] = &mut layer.matrices;
+    let all = narrow.size()[1];
+    ensure!((1..=all).contains(&count), "`backbone.neurons` must be from 1 to {all}");
+    let lengths = |matrix: &Tensor, axis: i64| matrix.square().sum_dim_intlist(axis, false, Kind::Float).sqrt();
+    let gate_and_up = lengths(&(&*widen * &layer.norms[1]), 1).view([2, all]);
+    let strength = gate_and_up.get(0) * gate_and_up.get(1) * lengths(narrow, 0);
+    let kept = strength.topk(count, 0, true, false).1.sort(0, false).0;
+    *widen = widen.index_select(0, &Tensor::cat(&[&kept, &(&kept + all)], 0));
+    *narrow = narrow.index_select(1, &kept);
+    Ok(())
 }
 
 /// Starts each fixed token as noise that resembles the text's embeddings, drawn towards its name if it has one.

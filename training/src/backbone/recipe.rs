@@ -29,6 +29,8 @@ pub struct Backbone {
     pub name: String,
     /// How many of the first layers to keep.
     pub layers: i64,
+    /// How many neurons of each feed-forward block to keep, if not all.
+    pub neurons: Option<i64>,
     /// How many pieces of text to keep.
     pub pieces: usize,
     /// How many examples to count pieces in.

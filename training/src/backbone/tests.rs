@@ -220,3 +220,15 @@ fn the_recipes_parse() {
         toml::from_str::<Recipe>(&fs::read_to_string(path).unwrap()).unwrap();
     }
 }
+
+#[test]
+fn narrowing_drops_the_neuron_that_does_least() {
+    let matrix = |values: &[f32], rows: i64| Tensor::from_slice(values).view([rows, -1]);
+    let (widen, narrow) = (matrix(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], 6), matrix(&[7.0, 0.0, 9.0], 1));
+    let norms = [(); 2].map(|()| Tensor::from_slice(&[1.0f32]));
+    let mut layer = super::llama::Layer { norms, matrices: [Tensor::new(), Tensor::new(), widen, narrow] };
+    super::prepare::keep_strongest(&mut layer, 2).unwrap();
+    assert!(
+        layer.matrices[2].equal(&matrix(&[1.0, 3.0, 4.0, 6.0], 4)) && layer.matrices[3].equal(&matrix(&[7.0, 9.0], 1))
+    );
+}
