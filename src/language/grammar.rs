@@ -4,6 +4,9 @@ use super::automaton::Automaton;
 use super::quantity::{Prefix, Quantity, Unit};
 use super::vocabulary::{self, Meaning, Role, Token, Word};
 
+const MISFIT: f32 = 5.0;
+const REPEAT: f32 = 2.0;
+
 /// What the answer is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
@@ -35,11 +38,21 @@ pub struct Grammar<'a> {
     has_body: bool,
     /// Whether the steps so far are described shapes or features: the two have no common scale, so they do not mix.
     described: Option<bool>,
+    /// A bit for each quantity that has been pointed at.
+    pointed: u64,
 }
 
 impl<'a> Grammar<'a> {
     pub fn new(task: Task, quantities: &'a [Quantity]) -> Self {
-        Self { quantities, task, expecting: Expecting::Head, head: Word::Skip, has_body: false, described: None }
+        Self {
+            quantities,
+            task,
+            expecting: Expecting::Head,
+            head: Word::Skip,
+            has_body: false,
+            described: None,
+            pointed: 0,
+        }
     }
 
     /// The position of the first token that the grammar forbids, or the length if the tokens stop too soon.
@@ -51,6 +64,24 @@ impl<'a> Grammar<'a> {
             self.advance(*token);
         }
         (!self.finished()).then_some(tokens.len())
+    }
+
+    /// What an allowed token should lose, in nats, for being rare in right answers: a number that is used twice, or
+    /// one whose prefix does not suit its key.
+    pub fn doubt(&self, token: Token) -> f32 {
+        use Word::*;
+        let (Some(Meaning::Pointer(index)), Expecting::Value(key)) = (vocabulary::meaning(token), self.expecting)
+        else {
+            return 0.0;
+        };
+        let suits = match self.quantities[index].prefix {
+            Some(Prefix::Screw) => matches!(key, Diameter | Screw | Width),
+            Some(Prefix::Diameter) => matches!(key, Diameter | Pcd | Counterbore | Width),
+            Some(Prefix::Radius) => matches!(key, Radius | CornerRadius | InnerRadius | PcdRadius),
+            _ => true,
+        };
+        let misfit = if suits || matches!(key, Size | Sized | Value) { 0.0 } else { MISFIT };
+        misfit + if self.pointed >> index & 1 == 1 { REPEAT } else { 0.0 }
     }
 
     fn allows_head(&self, head: Word) -> bool {
@@ -150,6 +181,9 @@ impl Automaton for Grammar<'_> {
     }
 
     fn advance(&mut self, token: Token) {
+        if let Some(Meaning::Pointer(index)) = vocabulary::meaning(token) {
+            self.pointed |= 1 << index;
+        }
         self.expecting = match (vocabulary::meaning(token), self.expecting) {
             (Some(Meaning::Word(head)), _) if head.role() == Role::Head => {
                 self.head = head;

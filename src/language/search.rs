@@ -45,6 +45,14 @@ pub struct Search<'a> {
 /// A row, the token that continues it, and that token's log-probability.
 type Pick = (usize, Token, f32);
 
+/// The allowed tokens with their scores, best first.
+fn doubted(grammar: &Grammar, logits: &[f32]) -> Vec<(Token, f32)> {
+    let mut choices = ranked(grammar, logits);
+    choices.iter_mut().for_each(|(token, score)| *score -= grammar.doubt(*token));
+    choices.sort_by(|a, b| b.1.total_cmp(&a.1));
+    choices
+}
+
 fn is_drawing(token: Token) -> bool {
     [Word::Shape, Word::Redraw, Word::Drop].map(Word::token).contains(&token)
 }
@@ -151,7 +159,7 @@ impl<'a> Search<'a> {
             }
             let logits = self.backbone.advance(&mut state, &feed)?;
             choices =
-                live.iter().zip(logits.rows()).map(|(row, logits)| ranked(&row.grammar, &logits.to_vec())).collect();
+                live.iter().zip(logits.rows()).map(|(row, logits)| doubted(&row.grammar, &logits.to_vec())).collect();
             rows = live;
         }
         Ok(finished)

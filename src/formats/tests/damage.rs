@@ -23,7 +23,7 @@ fn each_fault_is_named() {
         (LUG[..200].into(), "damaged JSON"),
         (LUG.replace("holes", "hole"), "unknown field `hole`"),
         (LUG.replace("\"version\": 1,", ""), "missing field `version`"),
-        (LUG.replace("[0, 12]", "[0, 0]"), "zero depth"),
+        (LUG.replace("[0, 12]", "[0, 0]"), "depth is zero"),
         (deepcad.replace("Circle3D", "Spline3D"), "Spline3D"),
         (deepcad.replacen("\"x\":0.03", "\"x\":0.02", 1), "loop is open"),
         (deepcad.replace("\"taper_angle\":{\"value\":0.0", "\"taper_angle\":{\"value\":0.1"), "tapered"),

@@ -103,7 +103,15 @@ impl Language {
                 Error::Refused("no valid solid was found for these words: try naming its shape and sizes".into())
             }));
         }
-        parts.into_iter().take(request.count).map(|part| setting.described(part)).collect()
+        // A wrong edit costs more than a poor new shape, so most draws must agree on it.
+        let agreeing = |program: &Program| programs.iter().filter(|other| *other == program).count();
+        let is_sure = words.part.is_none() || programs.iter().any(|program| 2 * agreeing(program) > programs.len());
+        let outcome = |part| {
+            let mut outcome = setting.described(part)?;
+            outcome.report.unmet.extend((!is_sure).then(|| rank::doubt("")));
+            Ok(outcome)
+        };
+        parts.into_iter().take(request.count).map(outcome).collect()
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Control, Error, Outcome, Result, geometry};
 /// What a reading loses, in nats, for each sign of a misreading: sizes that do not fit, or a number left over.
 const PENALTY: f32 = 3.5;
 /// An answer with a smaller share of the belief than this is not reported as met.
-const SURE: f32 = 0.55;
+const SURE: f32 = 0.7;
 
 /// Readings that come to the same thing.
 struct Group<'a> {
@@ -75,12 +75,13 @@ pub fn best<'a>(
         });
         let other =
             other.filter(|other| !other.is_empty()).map_or(String::new(), |other| format!(" (it might mean {other})"));
-        outcome
-            .report
-            .unmet
-            .push(format!("the request could not be read with confidence{other}: check the part, or reword it"));
+        outcome.report.unmet.push(doubt(&other));
     }
     Ok((best.program, best.result))
+}
+
+pub fn doubt(other_reading: &str) -> String {
+    format!("the request could not be read with confidence{other_reading}: check the part, or reword it")
 }
 
 /// The signs of a misreading. What the model itself declares it cannot build is none.

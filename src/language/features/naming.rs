@@ -91,11 +91,12 @@ pub fn report(built: &Built, program: &Program, reading: &mut Reading) {
     for record in &built.records {
         let made = &record.made;
         let list = |stated: bool| {
-            let sizes = record.sizes.iter().filter(|size| size.stated == stated);
+            let mut sizes: Vec<_> = record.sizes.iter().filter(|size| size.stated == stated).collect();
+            sizes.sort_by_key(|size| size.id);
             let words = |size: &Size| {
                 format!("{} {} mm", size_name(record, size, program).replace('_', " "), figure(size.value))
             };
-            sizes.map(words).collect::<Vec<_>>().join(", ")
+            sizes.into_iter().map(words).collect::<Vec<_>>().join(", ")
         };
         let what = if made.count == 1 { plural(made) } else { format!("{} {}", made.count, plural(made)) };
         let heading =

@@ -1,4 +1,4 @@
-//! Numbers in digits: 12, .25, 12,5, 3/8, 3-1/2, with the prefixes R, M and minus.
+//! Numbers in digits: 12, .25, 12,5, 3/8, 3-1/2, with the prefixes Ø, R, M and minus.
 
 use super::{Form, Prefix, Quantity};
 
@@ -37,6 +37,7 @@ fn prefix(before: &str) -> Option<Prefix> {
     // In "5mx3" and "2m50" the letter belongs to the number before.
     let follows_number = before[..before.len() - word.len()].ends_with(|last: char| last.is_ascii_digit());
     match word {
+        _ if before.ends_with('ø') => Some(Prefix::Diameter),
         "r" | "xr" => Some(Prefix::Radius),
         "xm" => Some(Prefix::Screw),
         "m" if !follows_number => Some(Prefix::Screw),

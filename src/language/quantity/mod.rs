@@ -46,6 +46,7 @@ pub enum Unit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prefix {
+    Diameter,
     Radius,
     /// A metric screw size, as in M5.
     Screw,

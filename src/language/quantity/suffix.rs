@@ -39,7 +39,6 @@ pub fn drop_prepositions(text: &str, quantities: &mut [Quantity]) {
         quantity.number > 12.0 && quantity.number < 1000.0
             || quantity.unit_mm() == Some(1.0)
             || quantity.prefix.is_some_and(|prefix| prefix != Prefix::Minus)
-            || text[..quantity.range.start].ends_with('ø')
     };
     if quantities.iter().any(is_inches) || !quantities.iter().any(is_metric) {
         return;
