@@ -1,5 +1,7 @@
 //! What the networks are told about the part that they are to draw.
 
+use glam::DVec2;
+
 use crate::Targets;
 
 /// The mean and deviation of the logarithms of area and volume, in DeepCAD's dimensionless scale.
@@ -17,7 +19,12 @@ pub enum Condition {
 
 /// The logarithm of area over volume to the power of two thirds. Scaling leaves it alone; a sphere's is the least.
 pub fn slenderness(area: f64, volume: f64) -> f64 {
-    area.ln() - volume.ln() * 2.0 / 3.0
+    slenderness_of_logarithms(DVec2::new(area.ln(), volume.ln()))
+}
+
+/// It is linear in them, so this also turns their slopes into its slope.
+pub(super) fn slenderness_of_logarithms(figures: DVec2) -> f64 {
+    figures.x - figures.y * 2.0 / 3.0
 }
 
 /// The area and volume as the networks see them: standardised logarithms.

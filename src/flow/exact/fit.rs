@@ -4,7 +4,7 @@ use glam::{DMat2, DVec2};
 
 use super::design::Design;
 use super::form::Form;
-use crate::flow::condition::slenderness;
+use crate::flow::condition::slenderness_of_logarithms;
 use crate::{Control, Error, Result, Targets, geometry};
 
 /// Errors in the logarithm of a figure: the aim, and the most that is accepted. Both are well within the tolerance.
@@ -25,7 +25,7 @@ pub struct Trial {
 
 impl Trial {
     pub fn slenderness(&self) -> f64 {
-        slenderness(self.figures.x.exp(), self.figures.y.exp())
+        slenderness_of_logarithms(self.figures)
     }
 
     /// Scaled to the target volume, or else to the target area.
@@ -71,14 +71,11 @@ impl Fitter<'_> {
         self.design.sizes.iter().fold(0.0, |most, size| (size.at(to) / size.at(from)).ln().abs().max(most))
     }
 
-    /// How fast the figures change with each dimension.
-    fn slopes(&self, at: &Trial) -> Result<Vec<DVec2>> {
-        let slope = |index| {
-            let nudge = PROBE / self.largest_strain(&at.dimensions, &Form::unit(index));
-            let nudged = if nudge.is_finite() { self.trial(at.dimensions + Form::unit(index) * nudge)? } else { None };
-            Ok(nudged.map_or(DVec2::ZERO, |nudged| (nudged.figures - at.figures) / nudge))
-        };
-        (0..self.design.names.len()).map(slope).collect()
+    /// How fast the figures change along a change of the dimensions.
+    fn slope(&self, at: &Trial, change: Form) -> Result<DVec2> {
+        let nudge = PROBE / self.largest_strain(&at.dimensions, &change);
+        let nudged = if nudge.is_finite() { self.trial(at.dimensions + change * nudge)? } else { None };
+        Ok(nudged.map_or(DVec2::ZERO, |nudged| (nudged.figures - at.figures) / nudge))
     }
 
     /// The change that raises slenderness by about 1 with the least sum of squared strains. Small features then change
@@ -89,16 +86,12 @@ impl Fitter<'_> {
         };
         // Scaling changes no slenderness, and starting from it keeps the probes' errors from scaling the part.
         let mut basis = vec![(at.dimensions * product(&at.dimensions, &at.dimensions).sqrt().recip(), 0.0)];
-        for (index, slope) in self.slopes(at)?.into_iter().enumerate().skip(1) {
-            let (mut change, mut gain) = (Form::unit(index), slenderness(slope.x.exp(), slope.y.exp()));
-            let before = product(&change, &change).sqrt();
-            for (other, other_gain) in &basis {
-                let overlap = product(&change, other);
-                (change, gain) = (change - *other * overlap, gain - other_gain * overlap);
-            }
-            let length = product(&change, &change).sqrt();
-            if length > 1e-6 * before {
-                basis.push((change * length.recip(), gain / length));
+        for unit in (1..self.design.names.len()).map(Form::unit) {
+            let rest = basis.iter().fold(unit, |rest, (other, _)| rest - *other * product(&rest, other));
+            let length = product(&rest, &rest).sqrt();
+            if length > 1e-9 * product(&unit, &unit).sqrt() {
+                let change = rest * length.recip();
+                basis.push((change, slenderness_of_logarithms(self.slope(at, change)?)));
             }
         }
         let total: f64 = basis.iter().map(|(_, gain)| gain * gain).sum();
@@ -144,7 +137,8 @@ impl Fitter<'_> {
     /// The same part with round numbers for all its dimensions but one for each target, which take up the difference.
     pub fn rounded(&self, exact: &Trial, targets: &Targets) -> Result<Option<Trial>> {
         let asked = DVec2::new(targets.area_mm2.map_or(0.0, |_| 1.0), targets.volume_mm3.map_or(0.0, |_| 1.0));
-        let slopes: Vec<_> = self.slopes(exact)?.into_iter().map(|slope| slope * asked).collect();
+        let slopes = (0..self.design.names.len()).map(|index| Ok(self.slope(exact, Form::unit(index))? * asked));
+        let slopes = slopes.collect::<Result<Vec<_>>>()?;
         let leverage =
             |index: usize| slopes[index] / self.largest_strain(&exact.dimensions, &Form::unit(index)).max(1e-30);
         // With one target, a column that answers only to the other figure keeps the system square.
