@@ -11,18 +11,11 @@ use super::refuse;
 use super::survey::Survey;
 use super::walls::Section;
 use crate::Result;
+use crate::language::features::SHIFTS;
 use crate::language::features::site::parallel;
 use crate::language::vocabulary::Word::{self, *};
 use crate::targets::figure;
 
-const WAYS: [(Word, DVec3); 6] = [
-    (Left, DVec3::NEG_X),
-    (Right, DVec3::X),
-    (Forward, DVec3::NEG_Y),
-    (Backward, DVec3::Y),
-    (Up, DVec3::Z),
-    (Down, DVec3::NEG_Z),
-];
 const EDGES: [(Word, DVec3, &str); 6] = [
     (FromLeft, DVec3::NEG_X, "left"),
     (FromRight, DVec3::X, "right"),
@@ -116,7 +109,7 @@ impl Mover<'_, '_, '_> {
 
     fn by_distances(&mut self) -> Result<()> {
         let [along, across] = face_axes(self.survey, self.members[0]);
-        for (key, direction) in WAYS.into_iter().chain([(Offset, along), (OffsetAcross, across)]) {
+        for (key, direction) in SHIFTS.into_iter().chain([(Offset, along), (OffsetAcross, across)]) {
             if !self.ask.has(key) {
                 continue;
             }

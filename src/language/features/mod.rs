@@ -17,6 +17,7 @@ mod stock;
 
 use glam::DVec3;
 
+pub use placement::SHIFTS;
 pub use sizes::{Choices, Size};
 
 use super::program::{Instruction, Program};

@@ -23,7 +23,7 @@ const EDGES: [(Word, DVec3); 6] = [
     (FromTop, DVec3::Z),
     (FromBottom, DVec3::NEG_Z),
 ];
-const SHIFTS: [(Word, DVec3); 6] = [
+pub const SHIFTS: [(Word, DVec3); 6] = [
     (Left, DVec3::NEG_X),
     (Right, DVec3::X),
     (Forward, DVec3::NEG_Y),
