@@ -20,7 +20,7 @@ headless() { launch "$FREECAD_BIN/freecadcmd" -- "$@"; }
 
 # windowed MODULE ARGUMENT...: the same in the GUI, on a virtual screen.
 windowed() {
-    need_packages xvfb xauth libgl1-mesa-dri libglx-mesa0 libgl1 fonts-dejavu-core
+    need_packages xvfb xauth libgl1-mesa-dri libglx-mesa0 libgl1 libegl1 fonts-dejavu-core
     QT_QPA_PLATFORM=xcb launch xvfb-run --auto-servernum --server-args '-screen 0 1280x800x24' "$FREECAD_BIN/freecad" -- "$@"
 }
 

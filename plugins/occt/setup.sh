@@ -9,7 +9,8 @@ OCCT_BUILD=${OCCT_BUILD:-$CARGO_TARGET_DIR/occt}
 
 # Debian's CMake files for OpenCascade name TBB and Fontconfig, which its packages do not bring.
 try_opencascade() {
-    try_packages g++ make cmake libocct-data-exchange-dev libtbb-dev libfontconfig-dev
+    try_packages g++ make cmake libocct-data-exchange-dev libocct-ocaf-dev libocct-modeling-algorithms-dev \
+        libtbb-dev libfontconfig-dev
 }
 
 # build_programs LIBRARY_FOLDER TARGET...: builds into $OCCT_BUILD, against the libbillet.so in that folder.

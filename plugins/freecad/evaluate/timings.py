@@ -35,19 +35,25 @@ def start_up() -> float:
     return time.perf_counter() - start
 
 
-def preview(form: Any, button: Any) -> tuple[float, float]:
-    """The time from a click to the drawn preview, and the longest that the event loop was kept waiting meanwhile."""
+def preview(form: Any, button: Any) -> tuple[float, float, float]:
+    """The time from click to drawn preview, the event loop's longest wait until then, and the time to draw it."""
     ticks = [time.perf_counter()]
-    clock = QTimer(interval=5, timeout=lambda: ticks.append(time.perf_counter()))
+
+    def tick() -> None:
+        if not form.preview.isVisible():
+            ticks.append(time.perf_counter())
+
+    clock = QTimer(interval=5, timeout=tick)
     clock.start()
     button.click()
     driver.wait_for(form.preview.isVisible, tick=0.005)
     FreeCADGui.updateGui()
-    ticks.append(time.perf_counter())
+    drawn = time.perf_counter()
     clock.stop()
     if not form.choices.count():
         raise RuntimeError(form.warning.text())
-    return ticks[-1] - ticks[0], max(later - earlier for earlier, later in pairwise(ticks))
+    stall = max((later - earlier for earlier, later in pairwise(ticks)), default=0.0)
+    return drawn - ticks[0], stall, drawn - ticks[-1]
 
 
 def main() -> None:
@@ -66,8 +72,9 @@ def main() -> None:
         figures = {
             "first_preview_s": first[0],
             "first_stall_s": first[1],
-            "median_preview_s": statistics.median(took for took, _ in rest),
-            "longest_stall_s": max(stall for _, stall in rest),
+            "median_preview_s": statistics.median(took for took, _, _ in rest),
+            "longest_stall_s": max(stall for _, stall, _ in rest),
+            "longest_drawing_s": max(drawing for _, _, drawing in rest),
             "ok_s": time.perf_counter() - start,
         }
         print(json.dumps({"command": command} | {key: round(value, 3) for key, value in figures.items()}))
