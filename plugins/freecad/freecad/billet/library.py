@@ -197,6 +197,8 @@ def _triples(items: list[Any]) -> list[Any]:
 class Engine(_Handle):
     def __init__(self, device: str, models: str) -> None:
         options = _Options(size=ctypes.sizeof(_Options), device=DEVICES.index(device), models=_text(models) or None)
+        # One core is left for the window, which makes previews come sooner too.
+        options.threads = min(4, max(1, (os.cpu_count() or 1) - 1))
         super().__init__("engine", "engine_new", byref(options))
 
     def run(
