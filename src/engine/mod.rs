@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use once_cell::sync::OnceCell;
 
 use crate::flow::{Flow, Sampler};
-use crate::language::answer::{Language, Words};
+use crate::language::answer::{Language, Setting};
 use crate::language::{primitives, quantity};
 use crate::runtime::{Bundle, Runtime, RuntimeOptions};
 use crate::{Control, Job, Outcome, Request, Result};
@@ -54,16 +54,16 @@ impl Engine {
 
     pub fn run(&self, request: &Request, control: Control) -> Result<Vec<Outcome>> {
         request.check()?;
-        let (text, part, selection) = match &request.job {
+        let (text, start, selection) = match &request.job {
             Job::Generate => {
                 return self.flow()?.generate(&request.targets, request.count, request.seed, &self.sampler, control);
             }
             Job::Text(text) => (text, None, None),
             Job::Edit { part, words, selection } => (words, Some(part), *selection),
         };
-        let words = Words { request: &quantity::lex(text)?, part, selection };
+        let setting = Setting { request: &quantity::lex(text)?, start, selection, targets: request.targets };
         let language = self.language.get_or_try_init(|| Language::load(&self.runtime, &self.bundle, self.decoding))?;
-        language.answer(words, request, (&self.runtime, &self.bundle), control)
+        language.answer(setting, request, (&self.runtime, &self.bundle), control)
     }
 
     /// Single draws for the request's targets, as [`Flow::raw`] gives them.

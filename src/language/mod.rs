@@ -4,6 +4,7 @@ pub mod answer;
 pub mod automaton;
 pub mod backbone;
 pub mod described;
+mod directions;
 pub mod edit;
 pub mod features;
 pub mod grammar;

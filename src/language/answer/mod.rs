@@ -7,7 +7,6 @@ mod rank;
 #[cfg(test)]
 mod tests;
 
-use glam::DVec3;
 use once_cell::sync::OnceCell;
 
 pub use execute::Setting;
@@ -17,11 +16,10 @@ use super::backbone::Backbone;
 use super::grammar::{Grammar, Task};
 use super::primitives::{self, MAX_CODES, Primitives};
 use super::program::Program;
-use super::quantity::Lexed;
 use super::search::{Candidate, Search};
 use super::{described, prompt};
 use crate::runtime::{Bundle, Runtime};
-use crate::{Control, Error, Outcome, Part, Request, Result, geometry};
+use crate::{Control, Error, Outcome, Request, Result, geometry};
 
 /// Other proportions tried for each further part that is wanted.
 const TRIES_EACH: u64 = 3;
@@ -34,14 +32,6 @@ pub struct Language {
     decoding: primitives::Search,
 }
 
-/// The words of a request, and what they apply to.
-#[derive(Clone, Copy)]
-pub struct Words<'a> {
-    pub request: &'a Lexed,
-    pub part: Option<&'a Part>,
-    pub selection: Option<DVec3>,
-}
-
 impl Language {
     pub fn load(runtime: &Runtime, bundle: &Bundle, decoding: primitives::Search) -> Result<Self> {
         Ok(Self { backbone: Backbone::load(runtime, bundle)?, primitives: OnceCell::new(), decoding })
@@ -49,7 +39,7 @@ impl Language {
 
     pub fn answer(
         &self,
-        words: Words,
+        setting: Setting,
         request: &Request,
         models: (&Runtime, &Bundle),
         control: Control,
@@ -59,10 +49,8 @@ impl Language {
                 Primitives::load(models.0, models.1).map(|loaded| loaded.with_search(self.decoding))
             })
         };
-        let lexed = words.request;
-        let setting =
-            Setting { request: lexed, start: words.part, selection: words.selection, targets: request.targets };
-        let (task, prompt) = match words.part {
+        let lexed = setting.request;
+        let (task, prompt) = match setting.start {
             None => (Task::Text, prompt::for_text(lexed)),
             Some(part) => {
                 geometry::measure(part)?;
@@ -97,7 +85,7 @@ impl Language {
         }
         let drawn = search.draw(described::DRAWS.max(2 * request.count), request.seed, control.stage(0.5, 0.85))?;
         let programs: Vec<_> = drawn.into_iter().map(|Candidate { program, .. }| program).collect();
-        let parts = described::choose(primitives()?, &programs, words.part, control.stage(0.85, 1.0))?;
+        let parts = described::choose(primitives()?, &programs, setting.start, control.stage(0.85, 1.0))?;
         if parts.is_empty() {
             return Err(refusal.unwrap_or_else(|| {
                 Error::Refused("no valid solid was found for these words: try naming its shape and sizes".into())
@@ -105,7 +93,7 @@ impl Language {
         }
         // A wrong edit costs more than a poor new shape, so most draws must agree on it.
         let agreeing = |program: &Program| programs.iter().filter(|other| *other == program).count();
-        let is_sure = words.part.is_none() || programs.iter().any(|program| 2 * agreeing(program) > programs.len());
+        let is_sure = setting.start.is_none() || programs.iter().any(|program| 2 * agreeing(program) > programs.len());
         let outcome = |part| {
             let mut outcome = setting.described(part)?;
             outcome.report.unmet.extend((!is_sure).then(|| rank::doubt("")));

@@ -11,19 +11,10 @@ use super::refuse;
 use super::survey::Survey;
 use super::walls::Section;
 use crate::Result;
-use crate::language::features::SHIFTS;
+use crate::language::directions::{EDGES, SHIFTS};
 use crate::language::features::site::parallel;
 use crate::language::vocabulary::Word::{self, *};
 use crate::targets::figure;
-
-const EDGES: [(Word, DVec3, &str); 6] = [
-    (FromLeft, DVec3::NEG_X, "left"),
-    (FromRight, DVec3::X, "right"),
-    (FromFront, DVec3::NEG_Y, "front"),
-    (FromBack, DVec3::Y, "back"),
-    (FromTop, DVec3::Z, "top"),
-    (FromBottom, DVec3::NEG_Z, "bottom"),
-];
 
 /// A turn about an axis through a point.
 pub fn about(point: DVec3, axis: DVec3, angle: f64) -> DAffine3 {
@@ -170,7 +161,8 @@ impl Mover<'_, '_, '_> {
             (FromTip, tip, "tip"),
             (FromHeel, -tip, "heel"),
         ];
-        for (key, outward, edge) in EDGES.into_iter().chain(relative) {
+        let named = EDGES.map(|(key, outward)| (key, outward, key.name().trim_start_matches("from_")));
+        for (key, outward, edge) in named.into_iter().chain(relative) {
             if !self.ask.has(key) {
                 continue;
             }

@@ -8,6 +8,7 @@ use super::feature::{Feature, Kind};
 use super::loops::{self, NEAR, near};
 use super::{refuse, select};
 use crate::Result;
+use crate::language::directions::SIDES;
 use crate::language::features::corners::{self, Corner, Finish};
 use crate::language::features::site::parallel;
 use crate::language::vocabulary::Word::{self, *};
@@ -55,8 +56,7 @@ pub fn change(draft: &mut Draft, ask: &mut Ask) -> Result<()> {
 /// With no key the corners become sharp.
 pub fn refinish(draft: &mut Draft, ask: &mut Ask, key: Option<Word>, feature: &Feature, name: &str) -> Result<()> {
     let is_outline = feature.kind == Kind::Base || ask.has(TheCorners);
-    let sides: Vec<_> =
-        select::SIDES.iter().filter(|(word, _)| is_outline && ask.has(*word)).map(|(_, side)| *side).collect();
+    let sides: Vec<_> = SIDES.iter().filter(|(word, _)| is_outline && ask.has(*word)).map(|(_, side)| *side).collect();
     let on_face =
         |side: &DVec3| if parallel(*side, feature.axis()) { DVec3::new(side.x, side.z, side.y) } else { *side };
     let sized = if is_outline { ask.stated(Sized).first().copied() } else { None };

@@ -12,6 +12,7 @@ use super::pattern::Lattice;
 use super::survey::Survey;
 use super::{pattern, refuse};
 use crate::Result;
+use crate::language::directions::SIDES;
 use crate::language::features::site::parallel;
 use crate::language::vocabulary::Word::{self, *};
 use crate::targets::figure;
@@ -28,14 +29,6 @@ const NOUNS: [Word; 11] = [
     TheKeyway,
     TheGroove,
     TheFeature,
-];
-pub const SIDES: [(Word, DVec3); 6] = [
-    (Leftmost, DVec3::NEG_X),
-    (Rightmost, DVec3::X),
-    (Frontmost, DVec3::NEG_Y),
-    (Backmost, DVec3::Y),
-    (Topmost, DVec3::Z),
-    (Bottommost, DVec3::NEG_Z),
 ];
 pub const DESCRIPTIONS: [Word; 13] = [
     Largest, Smallest, Middle, Outer, Leftmost, Rightmost, Frontmost, Backmost, Topmost, Bottommost, Selected, Blind,

@@ -1,6 +1,6 @@
 //! The body itself: its profile, its cavity and the corners of its outline.
 
-use glam::{DVec2, DVec3, dvec2};
+use glam::{DVec2, dvec2};
 
 use super::corners::{self, Corner, Finish};
 use super::placement::on_face;
@@ -9,6 +9,7 @@ use super::site::{self, extent, parallel};
 use super::sizes::Sizes;
 use super::stock::{Stock, as_circle};
 use super::{Bench, Made};
+use crate::language::directions::SIDES;
 use crate::language::vocabulary::Role;
 use crate::language::vocabulary::Word::{self, *};
 use crate::part::{Face, Loop, Operation, Plane, Step};
@@ -16,14 +17,6 @@ use crate::{Error, Result};
 
 /// The length of a part that the request gives no size for.
 const USUAL_LENGTH: f64 = 80.0;
-const CORNERS: [(Word, DVec3); 6] = [
-    (Leftmost, DVec3::NEG_X),
-    (Rightmost, DVec3::X),
-    (Frontmost, DVec3::NEG_Y),
-    (Backmost, DVec3::Y),
-    (Topmost, DVec3::Z),
-    (Bottommost, DVec3::NEG_Z),
-];
 
 impl Bench<'_> {
     /// Every value, in millimetres, that the steps after the body give for keys that pass the test.
@@ -176,11 +169,8 @@ impl Bench<'_> {
             stated.or_else(|| inner.is_none().then(|| sizes.assume(if is_round { Radius } else { Size }, usual)));
         let finish = |size: f64| if is_round { Finish::Round(size) } else { Finish::Chamfer(size) };
 
-        let mut sides: Vec<_> = CORNERS
-            .iter()
-            .filter(|(word, _)| sizes.has(*word))
-            .map(|(_, direction)| on_face(&top, *direction))
-            .collect();
+        let mut sides: Vec<_> =
+            SIDES.iter().filter(|(word, _)| sizes.has(*word)).map(|(_, direction)| on_face(&top, *direction)).collect();
         if sides.is_empty() && (sizes.has(AtEnd) || sizes.has(Single)) {
             sides = if sizes.has(Single) { vec![DVec2::X, DVec2::Y] } else { vec![DVec2::X] };
         }

@@ -17,7 +17,6 @@ mod stock;
 
 use glam::DVec3;
 
-pub use placement::SHIFTS;
 pub use sizes::{Choices, Size};
 
 use super::program::{Instruction, Program};

@@ -10,27 +10,12 @@ use super::site::{Site, moved};
 use super::sizes::Sizes;
 use super::stock::as_circle;
 use crate::Result;
+use crate::language::directions::{EDGES, SHIFTS};
 use crate::language::vocabulary::Word::{self, *};
 use crate::part::Loop;
 
 /// Features in one step.
 const MOST: usize = 10_000;
-const EDGES: [(Word, DVec3); 6] = [
-    (FromLeft, DVec3::NEG_X),
-    (FromRight, DVec3::X),
-    (FromFront, DVec3::NEG_Y),
-    (FromBack, DVec3::Y),
-    (FromTop, DVec3::Z),
-    (FromBottom, DVec3::NEG_Z),
-];
-pub const SHIFTS: [(Word, DVec3); 6] = [
-    (Left, DVec3::NEG_X),
-    (Right, DVec3::X),
-    (Forward, DVec3::NEG_Y),
-    (Backward, DVec3::Y),
-    (Up, DVec3::Z),
-    (Down, DVec3::NEG_Z),
-];
 
 /// A coordinate that the request fixes on one axis.
 #[derive(Clone, Copy)]
