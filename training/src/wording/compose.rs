@@ -17,9 +17,9 @@ pub fn text(expander: &mut Expander<impl Rng>) -> Result<Draft> {
         return nonsense(expander);
     }
     let mut clauses = Vec::new();
-    if roll < 0.42 {
+    if roll < 0.68 {
         clauses.push(expander.section("text")?);
-        if let Some(family) = family_of(&clauses[0].label).filter(|_| expander.rng.random_bool(0.25)) {
+        if let Some(family) = family_of(&clauses[0].label).filter(|_| expander.rng.random_bool(0.22)) {
             let family = if expander.rng.random_bool(0.2) { "any" } else { family };
             clauses.push(expander.section(&format!("feature {family}"))?);
         }
@@ -64,9 +64,9 @@ pub fn edit(expander: &mut Expander<impl Rng>) -> Result<Draft> {
     if expander.rng.random_bool(0.02) {
         return nonsense(expander);
     }
-    let count = *[1, 1, 1, 1, 1, 1, 1, 2, 2, 3].choose(expander.rng).unwrap_or(&1);
+    let count = *[1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3].choose(expander.rng).unwrap_or(&1);
     // The clauses that give a new part its features ask for them on an old one too.
-    let sections = [("edit", 88), ("feature plate", 7), ("feature disc", 3), ("feature box", 1), ("feature shaft", 1)];
+    let sections = [("edit", 92), ("feature plate", 4), ("feature disc", 2), ("feature box", 1), ("feature shaft", 1)];
     let mut clauses = Vec::new();
     for _ in 0..count {
         let (section, _) = sections.choose_weighted(expander.rng, |(_, weight)| *weight)?;

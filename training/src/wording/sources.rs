@@ -15,7 +15,7 @@ use crate::{Invocation, captions};
 
 /// Parts that edits are shown with. A feature edit reads the same whatever the part, so any will do.
 const PARTS: usize = 3000;
-const LARGE_PART_SHARE: f64 = 0.45;
+const LARGE_PART_SHARE: f64 = 0.8;
 
 struct Requests {
     task: Task,
