@@ -61,7 +61,8 @@ impl Engine {
             Job::Text(text) => (text, None, None),
             Job::Edit { part, words, selection } => (words, Some(part), *selection),
         };
-        let setting = Setting { request: &quantity::lex(text)?, start, selection, targets: request.targets };
+        let lexed = quantity::lex(&quantity::unnumbered(&quantity::lex(text)?.text))?;
+        let setting = Setting { request: &lexed, start, selection, targets: request.targets };
         let language = self.language.get_or_try_init(|| Language::load(&self.runtime, &self.bundle, self.decoding))?;
         language.answer(setting, request, (&self.runtime, &self.bundle), control)
     }

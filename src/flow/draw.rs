@@ -1,12 +1,16 @@
 //! TGBFN's sampling loop. The belief stays where the graphs run; the host only draws random indices.
 
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 use super::condition::{slenderness_estimate, standardised, unstandardised};
-use super::tokens::{CLASSES, LENGTH, Tokens};
-use super::{Condition, Flow, Sampler};
+use super::tokens::{CLASSES, DEPTH_OFFSET, EXTRUDE, LENGTH, SIZE_OFFSET, Tokens};
+use super::{Condition, Flow, Graphs, Sampler};
 use crate::runtime::{Output, Value};
 use crate::{Control, Error, Result};
 
@@ -34,14 +38,52 @@ pub(super) fn seeds(seed: u64) -> impl Iterator<Item = u64> {
 impl Flow {
     /// One token sequence. Sequences are never batched: the graphs round a whole batch with one scale.
     pub fn draw(&self, condition: Condition, seed: u64, sampler: &Sampler, control: Control) -> Result<Tokens> {
+        self.draw_on(None, condition, seed, sampler, control)
+    }
+
+    /// As many draws as the cores can make at once, for the next of `seeds`. Each is what [`Flow::draw`] would give.
+    pub fn draw_abreast(
+        &self,
+        condition: Condition,
+        seeds: &mut impl Iterator<Item = u64>,
+        sampler: &Sampler,
+        control: Control,
+    ) -> Result<Vec<Tokens>> {
+        let seeds: Vec<_> = seeds.take(self.lanes.len()).collect();
+        let is_wanted = &AtomicBool::new(true);
+        thread::scope(|scope| {
+            let start = |(lane, &seed): (usize, &u64)| {
+                let go_on = |_| is_wanted.load(Ordering::Relaxed);
+                let draw = move || self.draw_on(Some(lane), condition, seed, sampler, Control::new(&go_on));
+                let worker = thread::Builder::new().name("billet-flow".into()).spawn_scoped(scope, draw);
+                worker.map_err(|cause| Error::Runtime(format!("cannot start a thread: {cause}")))
+            };
+            let workers = seeds.iter().enumerate().skip(1).map(start).collect::<Result<Vec<_>>>()?;
+            let own = seeds.first().map(|&seed| self.draw_on(Some(0), condition, seed, sampler, control));
+            is_wanted.store(own.as_ref().is_some_and(Result::is_ok), Ordering::Relaxed);
+            let others = workers.into_iter().map(|worker| worker.join().unwrap_or_else(|cause| resume_unwind(cause)));
+            own.into_iter().chain(others).collect()
+        })
+    }
+
+    fn draw_on(
+        &self,
+        lane: Option<usize>,
+        condition: Condition,
+        seed: u64,
+        sampler: &Sampler,
+        control: Control,
+    ) -> Result<Tokens> {
         sampler.check()?;
+        let (graphs, generator) = (self.graphs(lane)?, Generator::seed_from_u64(seed));
         let features = Value::floats(&[1, Condition::FEATURES], condition.features().into())?;
-        Draw { flow: self, sampler, condition, features, generator: Generator::seed_from_u64(seed) }.run(control)
+        Draw { flow: self, graphs, sampler, condition, features, generator }.run(control)
     }
 }
 
 struct Draw<'a> {
     flow: &'a Flow,
+    graphs: &'a Graphs,
     sampler: &'a Sampler,
     condition: Condition,
     features: Value,
@@ -65,23 +107,50 @@ impl State {
 
 impl Draw<'_> {
     fn run(mut self, control: Control) -> Result<Tokens> {
-        let Sampler { steps, settled, variants, .. } = *self.sampler;
+        let Sampler { steps, overtime, settled, variants, .. } = *self.sampler;
         let uniform = Value::floats(&[1, 1, LENGTH, CLASSES], vec![1.0 / CLASSES as f32; LENGTH * CLASSES])?;
         let mut state = self.predict(&uniform, vec![1.0], 0.0)?;
-        for step in 1..=steps {
-            control.reached((step - 1) as f64 / steps as f64)?;
-            if state.rows()?.iter().all(|row| row.iter().any(|probability| f64::from(*probability) > settled)) {
+        for update in 0..steps + overtime {
+            control.reached(update as f64 / (steps + overtime) as f64)?;
+            let step = steps.min(update + 1);
+            let held = self.held(&state, &[SIZE_OFFSET, DEPTH_OFFSET])?;
+            let has_settled = |row: &Row| row.iter().any(|probability| f64::from(*probability) > settled);
+            if state.rows()?.iter().zip(held).all(|(row, is_held)| is_held || has_settled(row)) {
                 break;
             }
             let time = step as f32 / steps as f32;
             let accuracy = self.flow.settings.final_accuracy * (2 * step - 1) as f64 / (steps * steps) as f64;
-            let candidates = self.propose(&state, accuracy)?;
+            let candidates = self.propose(&state, accuracy, held)?;
             state = self.predict(&candidates, self.weights(&candidates, time)?, time)?;
         }
-        Ok(state.rows()?.each_ref().map(|row| match variants.draw_final_tokens {
+        let mut tokens = self.choose(&state)?;
+        if variants.sizes_last {
+            let is_size = self.held(&state, &[SIZE_OFFSET])?;
+            let mut belief = vec![[1.0 / CLASSES as f32; CLASSES]; LENGTH];
+            for position in (0..LENGTH).filter(|position| !is_size[*position]) {
+                belief[position] = std::array::from_fn(|class| f32::from(class == usize::from(tokens[position])));
+            }
+            let belief = Value::floats(&[1, 1, LENGTH, CLASSES], belief.into_flattened())?;
+            let again = self.choose(&self.predict(&belief, vec![1.0], 1.0)?)?;
+            (0..LENGTH).filter(|position| is_size[*position]).for_each(|position| tokens[position] = again[position]);
+        }
+        Ok(tokens)
+    }
+
+    fn choose(&mut self, state: &State) -> Result<Tokens> {
+        Ok(state.rows()?.each_ref().map(|row| match self.sampler.variants.draw_final_tokens {
             true => Cumulative::new(row).draw(&mut self.generator) as u16,
             false => (0..CLASSES).max_by(|a, b| row[*a].total_cmp(&row[*b])).unwrap_or(0) as u16,
         }))
+    }
+
+    /// If sizes come last, the positions that probably lie one of `offsets` after an extrusion's command.
+    fn held(&self, state: &State, offsets: &[usize]) -> Result<[bool; LENGTH]> {
+        let rows = state.rows()?;
+        let chance = |position: usize| -> f32 {
+            offsets.iter().filter_map(|offset| Some(rows[position.checked_sub(*offset)?][EXTRUDE])).sum()
+        };
+        Ok(std::array::from_fn(|position| self.sampler.variants.sizes_last && chance(position) > 0.5))
     }
 
     /// Averages the candidates into one belief, and runs the skeleton network on it.
@@ -93,12 +162,12 @@ impl Draw<'_> {
             ("time", &Value::floats(&[1, 1], vec![time])?),
         ];
         let mut outputs =
-            self.flow.skeleton.run(&inputs, &[Output::Device("belief"), Output::Host("probabilities")])?;
+            self.graphs.skeleton.run(&inputs, &[Output::Device("belief"), Output::Host("probabilities")])?;
         Ok(State { probabilities: outputs.remove(1), belief: outputs.remove(0) })
     }
 
     /// The m Bayesian updates of the belief, each from its own tokens and noise.
-    fn propose(&mut self, state: &State, accuracy: f64) -> Result<Value> {
+    fn propose(&mut self, state: &State, accuracy: f64, held: [bool; LENGTH]) -> Result<Value> {
         let Sampler { candidates, calibration, variants, .. } = *self.sampler;
         let sent = if variants.round_mean_token { 1 } else { calibration };
         let mut tokens = vec![0; candidates * LENGTH * sent];
@@ -114,23 +183,26 @@ impl Draw<'_> {
                 }
             }
         }
-        let [first_noise, second_noise] = [(); 2].map(|()| {
-            let rows = (0..candidates * LENGTH).map(|_| self.generator.random_range(0..NOISE_ROWS as i64));
-            Value::integers(&[1, candidates, LENGTH], rows.collect())
+        let is_held = || held.iter().copied().cycle().take(candidates * LENGTH);
+        // A row of the table and its opposite add up to no noise.
+        let [first_noise, second_noise] = [0, NOISE_ROWS / 2].map(|quiet| {
+            let row = |is_held| if is_held { quiet } else { self.generator.random_range(0..NOISE_ROWS) } as i64;
+            Value::integers(&[1, candidates, LENGTH], is_held().map(row).collect())
         });
         // The sender's mean is lowered by the same amount for every class too, which normalising undoes.
         let signal = accuracy * CLASSES as f64;
         let shape = [1, candidates, LENGTH, sent];
+        let amount = |is_held| std::iter::repeat_n(if is_held { 0.0 } else { (signal / sent as f64) as f32 }, sent);
         let inputs = [
             ("belief", &state.belief),
-            ("amounts", &Value::floats(&shape, vec![(signal / sent as f64) as f32; tokens.len()])?),
+            ("amounts", &Value::floats(&shape, is_held().flat_map(amount).collect())?),
             ("tokens", &Value::integers(&shape, tokens)?),
             ("noise", &self.flow.noise),
             ("first_noise", &first_noise?),
             ("second_noise", &second_noise?),
             ("deviation", &Value::floats(&[1], vec![signal.sqrt() as f32])?),
         ];
-        Ok(self.flow.update.run(&inputs, &[Output::Device("candidates")])?.remove(0))
+        Ok(self.graphs.update.run(&inputs, &[Output::Device("candidates")])?.remove(0))
     }
 
     /// Each candidate's share of the next belief.

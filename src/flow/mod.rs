@@ -19,7 +19,7 @@ pub use condition::Condition;
 pub use exact::fit;
 pub use sampler::{Sampler, Variants};
 
-use crate::runtime::{Bundle, Graph, Runtime, Value};
+use crate::runtime::{Bundle, Device, Graph, Runtime, Value};
 use crate::{Control, Error, Outcome, Report, Request, Result, Targets, geometry};
 
 pub const SETTINGS_FILE: &str = "flow.json";
@@ -36,38 +36,55 @@ pub struct Settings {
     pub slenderness: [f64; 2],
 }
 
-/// The flow's networks. Threads may share it.
+/// The flow's networks, each loaded on first use. Threads may share it.
 pub struct Flow {
     settings: Settings,
-    skeleton: Graph,
-    update: Graph,
     noise: Value,
-    /// Loaded on first use, from `runtime` and `bundle`.
+    /// Each run has all the runtime's threads, for one draw at a time.
+    graphs: OnceCell<Graphs>,
+    /// Each has one thread. Networks this small get through many draws twice as fast side by side.
+    lanes: Vec<OnceCell<Graphs>>,
     guidance: OnceCell<Graph>,
     runtime: Runtime,
     bundle: Bundle,
 }
 
+struct Graphs {
+    skeleton: Graph,
+    update: Graph,
+}
+
 impl Flow {
     pub fn load(runtime: &Runtime, bundle: &Bundle) -> Result<Self> {
+        let lanes = if runtime.device() == Device::Cpu { runtime.threads() } else { 1 };
         Ok(Self {
             settings: bundle.json(SETTINGS_FILE)?,
-            skeleton: runtime.graph(bundle, SKELETON_FILE)?,
-            update: runtime.graph(bundle, UPDATE_FILE)?,
             noise: draw::noise_table()?,
+            graphs: OnceCell::new(),
+            lanes: (0..lanes).map(|_| OnceCell::new()).collect(),
             guidance: OnceCell::new(),
             runtime: runtime.clone(),
             bundle: bundle.clone(),
         })
     }
 
+    fn graphs(&self, lane: Option<usize>) -> Result<&Graphs> {
+        let (cell, runtime) = match lane {
+            Some(lane) => (&self.lanes[lane], &self.runtime.on_one_thread()),
+            None => (&self.graphs, &self.runtime),
+        };
+        let load = |name| runtime.graph(&self.bundle, name);
+        cell.get_or_try_init(|| Ok(Graphs { skeleton: load(SKELETON_FILE)?, update: load(UPDATE_FILE)? }))
+    }
+
     fn guidance(&self) -> Result<&Graph> {
         self.guidance.get_or_try_init(|| self.runtime.graph(&self.bundle, GUIDANCE_FILE))
     }
 
-    /// The time that ONNX Runtime has spent running the flow's graphs.
+    /// The time that ONNX Runtime has spent on single draws.
     pub fn time_in_runtime(&self) -> Duration {
-        [&self.skeleton, &self.update].into_iter().chain(self.guidance.get()).map(Graph::busy).sum()
+        let graphs = self.graphs.get().into_iter().flat_map(|graphs| [&graphs.skeleton, &graphs.update]);
+        graphs.chain(self.guidance.get()).map(Graph::busy).sum()
     }
 
     /// `count` single draws, with no selection or fitting. Targets and parts are in DeepCAD's dimensionless scale.

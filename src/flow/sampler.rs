@@ -14,6 +14,9 @@ const MOST_CALIBRATION: usize = 64;
 pub struct Sampler {
     /// Updates of the belief. The skeleton network runs once more than this.
     pub steps: usize,
+    /// The most further updates, each like the last, while the belief has not settled.
+    #[serde(default)]
+    pub overtime: usize,
     /// The paper's m: beliefs that each step proposes and averages. With 1, unbiased inference is off.
     pub candidates: usize,
     /// The paper's H: tokens drawn for each position of a candidate. With 1, calibrated estimation is off.
@@ -38,11 +41,22 @@ pub struct Variants {
     pub draw_final_tokens: bool,
     /// Take the density of the figures' logarithms, not of the figures. Neither source does.
     pub log_density: bool,
+    /// Send nothing of each extrusion's size and depth until the sketches have settled, then take the likeliest depths,
+    /// then the likeliest sizes. Neither source does: there all settle at once, and none can make up for the others.
+    pub sizes_last: bool,
 }
 
 impl Default for Sampler {
     fn default() -> Self {
-        Self { steps: 20, candidates: 8, calibration: 8, guidance: 0.0, settled: 0.9, variants: Variants::default() }
+        Self {
+            steps: 14,
+            overtime: 0,
+            candidates: 8,
+            calibration: 8,
+            guidance: 0.0,
+            settled: 0.9,
+            variants: Variants::default(),
+        }
     }
 }
 
@@ -50,13 +64,14 @@ impl Sampler {
     /// The published m and H, with guidance. The steps are as fine as the published 100, whose last 40 raise the
     /// accuracy past that at which the belief has settled.
     pub fn paper() -> Self {
-        let variants = Variants { joint_density: true, log_density: true, ..Variants::default() };
-        Self { steps: 60, candidates: 5, calibration: 5, guidance: 1.0, settled: 0.9, variants }
+        let variants = Variants { joint_density: true, log_density: true, sizes_last: true, ..Variants::default() };
+        Self { steps: 60, overtime: 30, candidates: 5, calibration: 5, guidance: 1.0, settled: 0.9, variants }
     }
 
     pub fn check(&self) -> Result<()> {
         let counts = [
             ("steps", self.steps, MOST_STEPS),
+            ("steps and overtime", self.steps.saturating_add(self.overtime), MOST_STEPS),
             ("candidates (m)", self.candidates, MOST_CANDIDATES),
             ("calibration draws (H)", self.calibration, MOST_CALIBRATION),
         ];

@@ -47,6 +47,15 @@ fn parts_differ_from_each_other_and_follow_from_the_seed() {
 }
 
 #[test]
+fn the_number_of_threads_changes_no_part() {
+    let runtime = Runtime::new(&RuntimeOptions { device: Device::Cpu, threads: 3, library: None }).unwrap();
+    let (flow, targets) = (Flow::load(&runtime, &Bundle::embedded().unwrap()).unwrap(), both(7e3, 11e3));
+    let abreast = flow.generate(&targets, 3, 2, &Sampler::default(), Control::default()).unwrap();
+    let in_turn = generate(&targets, 3, 2).unwrap();
+    assert!(abreast.len() == 3 && abreast.iter().zip(&in_turn).all(|(a, b)| a.part == b.part));
+}
+
+#[test]
 fn a_near_sphere_gets_the_nearest_part_and_less_than_a_sphere_is_refused() {
     let report = generate(&both(484.0, 1e3), 1, 0).unwrap().remove(0).report;
     assert!(report.unmet[0].contains("round enough"), "{report:?}");
@@ -65,14 +74,16 @@ fn targets_that_no_part_within_the_limits_has_are_errors() {
 }
 
 #[test]
-fn raw_draws_grow_with_their_targets() {
-    let median_area = |area, volume| {
+fn raw_draws_come_near_their_targets() {
+    for (area, volume) in [(6.0, 0.5), (0.6, 0.01)] {
         let drawn = FLOW.raw(&both(area, volume), 7, 0, &Sampler::paper(), Control::default()).unwrap();
-        let mut areas: Vec<_> = drawn.iter().flatten().map(|outcome| outcome.report.area_mm2).collect();
-        areas.sort_by(f64::total_cmp);
-        areas[areas.len() / 2]
-    };
-    assert!(median_area(6.0, 0.7) > 3.0 * median_area(0.6, 0.01));
+        let is_near = |outcome: &&Outcome| {
+            [outcome.report.area_mm2 / area, outcome.report.volume_mm3 / volume]
+                .iter()
+                .all(|ratio| ratio.ln().abs() < 0.3)
+        };
+        assert!(drawn.iter().flatten().filter(is_near).count() >= 4, "{area}");
+    }
 }
 
 #[test]

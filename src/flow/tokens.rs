@@ -10,6 +10,11 @@ pub const VALUES: usize = 256;
 pub const PAD: u16 = 262;
 pub const CLASSES: usize = 263;
 
+/// The command of an extrusion, and how far after it its size and its depth stand.
+pub const EXTRUDE: usize = VALUES + vector::EXTRUDE as usize;
+pub const SIZE_OFFSET: usize = 7;
+pub const DEPTH_OFFSET: usize = 8;
+
 pub type Tokens = [u16; LENGTH];
 
 /// `None` if the rows, with their closing row, need more than [`LENGTH`] tokens, or hold a value off the grid.

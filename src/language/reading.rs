@@ -93,7 +93,7 @@ impl<'a> Reading<'a> {
         push_new(&mut self.report.unmet, sentence.into());
     }
 
-    /// A key's values in millimetres. A screw size is its clearance hole, and only offsets keep a minus sign.
+    /// A key's values in millimetres. A screw size is its clearance hole, and only offsets along an axis keep a minus sign.
     pub fn lengths(&self, step: &Instruction, key: Word) -> Vec<f64> {
         step.values(key)
             .filter(|value| *value != Value::Literal(0))
@@ -109,12 +109,19 @@ impl<'a> Reading<'a> {
     fn millimetres(&self, step: &Instruction, key: Word, value: Value) -> f64 {
         let quantity = self.quantity(value);
         let is_screw = key == Word::Screw || quantity.prefix == Some(Prefix::Screw);
-        let length = quantity.number * own_unit(key, &quantity).unwrap_or(if is_screw { 1.0 } else { self.bare_mm });
+        // In "at 2, 11 and 26 cm" the last unit serves the list.
+        let listed = step.values(key).last().and_then(|last| own_unit(key, &self.quantity(last)));
+        let bare = if is_screw { 1.0 } else { listed.filter(|_| step.values(key).count() > 1).unwrap_or(self.bare_mm) };
+        let length = quantity.number * own_unit(key, &quantity).unwrap_or(bare);
         match quantity.prefix {
             // A rod or boss called M8 is as thick as the screw.
             _ if is_screw && !matches!(step.head, Word::Body | Word::Add) => clearance(length),
             Some(Prefix::Radius) if matches!(key, Word::Diameter | Word::Pcd) => 2.0 * length,
-            Some(Prefix::Minus) if matches!(key, Word::Offset | Word::OffsetAcross) => -length,
+            Some(Prefix::Minus)
+                if matches!(key, Word::Offset | Word::OffsetAcross | Word::Right | Word::Backward | Word::Up) =>
+            {
+                -length
+            }
             _ => length,
         }
     }

@@ -13,7 +13,7 @@ use crate::{Control, Result};
 
 /// Longer than any answer that the model is taught.
 const LONGEST_ANSWER: usize = 200;
-const BEAM_WIDTH: usize = 10;
+const BEAM_WIDTH: usize = 14;
 /// A beam this many nats behind the best is dropped, so a clear request costs one row.
 const BEAM_MARGIN: f32 = 8.0;
 /// Rows drawn at once, which bounds the cache.
@@ -57,42 +57,50 @@ fn is_drawing(token: Token) -> bool {
     [Word::Shape, Word::Redraw, Word::Drop].map(Word::token).contains(&token)
 }
 
+/// The candidates of two searches, best first, each with the mean of its two probabilities.
+pub fn pooled(first: Vec<Candidate>, second: Vec<Candidate>) -> Vec<Candidate> {
+    let mut all: Vec<Candidate> = Vec::new();
+    for Candidate { program, log_probability } in first.into_iter().chain(second) {
+        let probability = log_probability.exp() / 2.0;
+        match all.iter_mut().find(|known| known.program == program) {
+            Some(known) => known.log_probability = (known.log_probability.exp() + probability).ln(),
+            None => all.push(Candidate { program, log_probability: probability.ln() }),
+        }
+    }
+    all.sort_by(|a, b| b.log_probability.total_cmp(&a.log_probability));
+    all
+}
+
 impl<'a> Search<'a> {
     pub fn start(backbone: &'a Backbone, prompt: &[Piece], grammar: Grammar<'a>) -> Result<Self> {
         let (state, logits) = backbone.start(prompt)?;
         Ok(Self { backbone, grammar, state, logits })
     }
 
-    /// Whether the model would begin with a drawing, if the grammar let it.
-    pub fn would_draw(&self) -> bool {
-        (0..).zip(&self.logits).max_by(|a, b| a.1.total_cmp(b.1)).is_some_and(|(token, _)| is_drawing(token))
+    /// How likely the model is to begin with a drawing, if the grammar lets it.
+    pub fn would_draw(&self) -> f32 {
+        let most = self.logits.iter().copied().fold(f32::MIN, f32::max);
+        let weights = || (0..).zip(&self.logits).map(|(token, logit)| (token, (logit - most).exp()));
+        let drawing: f32 = weights().filter(|(token, _)| is_drawing(*token)).map(|(_, weight)| weight).sum();
+        drawing / weights().map(|(_, weight)| weight).sum::<f32>()
     }
 
-    /// The most probable answers, best first. `None` if the model would draw a shape, where the single most probable
-    /// answer is a plain one and sampling serves better.
-    pub fn beam(&self, control: Control) -> Result<Option<Vec<Candidate>>> {
-        let mut draws = false;
+    /// The most probable programs of features, best first.
+    pub fn beam(&self, control: Control) -> Result<Vec<Candidate>> {
         let mut found = self.decode(1, control, |rows, choices, finished| {
-            let mut picks: Vec<Pick> = choices
-                .iter()
-                .enumerate()
-                .flat_map(|(row, choices)| {
-                    choices.iter().take(BEAM_WIDTH).map(move |(token, score)| (row, *token, *score))
-                })
-                .collect();
+            let picks_of = |(row, choices): (usize, &Vec<(Token, f32)>)| {
+                let features = choices.iter().filter(|(token, _)| !is_drawing(*token));
+                features.take(BEAM_WIDTH).map(|(token, score)| (row, *token, *score)).collect::<Vec<Pick>>()
+            };
+            let mut picks: Vec<Pick> = choices.iter().enumerate().flat_map(picks_of).collect();
             let total = |pick: &Pick| rows[pick.0].log_probability + pick.2;
             picks.sort_by(|a, b| total(b).total_cmp(&total(a)));
             let best_finished = finished.iter().map(|candidate| candidate.log_probability).fold(f32::MIN, f32::max);
-            draws |= picks.first().is_some_and(|pick| is_drawing(pick.1) && total(pick) > best_finished);
             let floor = picks.first().map_or(0.0, total).max(best_finished) - BEAM_MARGIN;
-            picks
-                .into_iter()
-                .filter(|pick| !draws && !is_drawing(pick.1) && total(pick) > floor)
-                .take(BEAM_WIDTH)
-                .collect()
+            picks.into_iter().filter(|pick| total(pick) > floor).take(BEAM_WIDTH).collect()
         })?;
         found.sort_by(|a, b| b.log_probability.total_cmp(&a.log_probability));
-        Ok((!draws).then_some(found))
+        Ok(found)
     }
 
     /// `count` independent drawings, the most probable first. One of them takes the most probable token each time.

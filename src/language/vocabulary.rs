@@ -50,6 +50,11 @@ pub fn code(code: u16) -> Token {
     WORDS as Token + code
 }
 
+/// Several of a feature, as a report calls them.
+pub(super) fn plural(noun: &str) -> String {
+    format!("{noun}{}", if noun.ends_with('s') || noun.ends_with("ch") { "es" } else { "s" })
+}
+
 /// What a token of an answer stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {

@@ -84,8 +84,13 @@ impl Runtime {
         let _visit = exit::Visit::begin()?;
         let library = Library::load(options.library.as_deref())?;
         let on = |device, reason: &str| Self { library, device, reason: reason.into(), threads };
+        // The first graph makes ONNX Runtime's statics, which is slow and cannot be cancelled, so no job should.
+        let cpu = |reason: &str| {
+            let cpu = on(Device::Cpu, reason);
+            cpu.on_one_thread().probe().map(|_| cpu)
+        };
         if options.device == Device::Cpu {
-            return Ok(on(Device::Cpu, "the CPU was asked for"));
+            return cpu("the CPU was asked for");
         }
         let cuda = on(Device::Cuda, "the CUDA provider started");
         match cuda.try_cuda() {
@@ -96,7 +101,7 @@ impl Runtime {
                     if library.has_cuda() { log::Level::Warn } else { log::Level::Debug },
                     "using the CPU, as {reason}"
                 );
-                Ok(on(Device::Cpu, &reason))
+                cpu(&reason)
             }
             Err(reason) => Err(Error::Runtime(format!("CUDA cannot be used: {reason}"))),
         }
@@ -117,6 +122,11 @@ impl Runtime {
     /// Checks and loads one `.onnx` file of a bundle.
     pub fn graph(&self, bundle: &Bundle, name: &str) -> Result<Graph> {
         Graph::new(self, name, &bundle.bytes(name)?)
+    }
+
+    /// The same, for graphs that run side by side.
+    pub fn on_one_thread(&self) -> Self {
+        Self { threads: 1, ..self.clone() }
     }
 
     /// The device in use: never [`Device::Auto`].

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use billet::{formats, geometry};
 
-use crate::programs::{SANITISERS, build, run};
+use crate::programs::{LUG, SANITISERS, build, run};
 
 fn expect_the_parts(example: &mut Command) {
     let folder = tempfile::tempdir().unwrap();
@@ -39,4 +39,10 @@ fn the_c_example_runs_under_the_sanitisers() {
 fn the_rust_example_runs() {
     // `cargo test` builds it. To run this file alone, do `cargo build --examples` first.
     expect_the_parts(&mut Command::new(Path::new(env!("CARGO_BIN_EXE_billet")).with_file_name("examples/parts")));
+}
+
+#[test]
+fn the_benchmark_s_driver_prints_a_time_for_each_run() {
+    let out = run(Command::new(build("benches/driver.cpp", &[])).args(["measure", LUG, LUG, "1", "3"]));
+    assert_eq!(out.lines().filter(|line| line.parse::<f64>().is_ok()).count(), 3, "{out}");
 }

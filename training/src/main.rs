@@ -17,6 +17,7 @@ const STAGES: &[(&str, &str, Stage)] = &[
     ("train", "flow-guidance", billet_training::flow::train_guidance),
     ("export", "flow", billet_training::flow::export),
     ("evaluate", "flow", billet_training::flow::evaluate),
+    ("evaluate", "flow-speed", billet_training::flow::evaluate_speed),
 
     // The primitive VQ-VAE
     ("train", "primitives", billet_training::vqvae::train),
@@ -31,6 +32,7 @@ const STAGES: &[(&str, &str, Stage)] = &[
     ("prepare", "language", billet_training::backbone::prepare),
     ("train", "language", billet_training::backbone::train),
     ("export", "language", billet_training::backbone::export),
+    ("evaluate", "language-speed", billet_training::backbone::evaluate_speed),
     ("evaluate", "wording", wording::evaluate),
 ];
 

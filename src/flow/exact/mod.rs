@@ -11,6 +11,8 @@ mod tidy;
 #[cfg(test)]
 mod tests;
 
+use std::collections::VecDeque;
+
 use glam::DVec2;
 
 use super::condition::slenderness;
@@ -135,7 +137,7 @@ pub(super) fn generate(
     let excess = wanted.zip(asked).map_or(0.0, |(wanted, asked)| 2.0 * (wanted - asked).max(0.0));
     let (mut chosen, mut misses, mut signatures) = (Vec::<Outcome>::new(), Vec::new(), Vec::new());
     let mut waiting: Vec<Candidate> = Vec::new();
-    let mut seeds = draw::seeds(seed);
+    let (mut seeds, mut drawn) = (draw::seeds(seed), VecDeque::new());
     let round_length = count + count / 4 + 1;
     for attempt in 0..ROUNDS * round_length {
         // Most jobs end within their first round, so each attempt takes a like share of the progress that is left.
@@ -145,9 +147,11 @@ pub(super) fn generate(
         let is_lenient = round >= LENIENT_ROUND;
         let candidate = match waiting.pop_if(|_| is_lenient) {
             None => {
-                let seed = seeds.next().unwrap_or_default();
-                let drawn = flow.draw(Condition::Proportions(asked), seed, sampler, control.stage(0.0, 0.9))?;
-                tokens::decode(&drawn).ok().as_ref().and_then(Candidate::new)
+                if drawn.is_empty() {
+                    let condition = Condition::Proportions(asked);
+                    drawn = flow.draw_abreast(condition, &mut seeds, sampler, control.stage(0.0, 0.9))?.into();
+                }
+                drawn.pop_front().and_then(|drawn| Candidate::new(&tokens::decode(&drawn).ok()?))
             }
             earlier => earlier,
         };

@@ -12,7 +12,10 @@ use crate::language::reading::Reading;
 use crate::language::vocabulary::Word;
 use crate::language::{described, edit};
 use crate::targets::figure;
-use crate::{Error, Outcome, Part, Report, Result, Targets, geometry};
+use crate::{Control, Error, Outcome, Part, Report, Result, Targets, geometry};
+
+/// Work on a part with no more curves than this is over before a cancel could tell.
+const QUICK_CURVES: usize = 24;
 
 /// Everything that a program is carried out in.
 #[derive(Clone, Copy)]
@@ -44,6 +47,19 @@ impl Setting<'_> {
     /// Whether the request gives any number that could be a size.
     pub fn has_sizes(&self) -> bool {
         self.request.quantities.iter().any(|quantity| quantity.may_be_size())
+    }
+
+    /// Does a job in this setting. On a large part it goes to another thread, so that a cancel need not wait for it.
+    pub(super) fn patiently<T: Send + 'static>(
+        &self,
+        control: Control,
+        job: impl FnOnce(&Setting) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let Some(start) = self.start.filter(|part| part.curve_count() > QUICK_CURVES) else { return job(self) };
+        let (request, start, selection, targets) = (self.request.clone(), start.clone(), self.selection, self.targets);
+        geometry::cancellable(&control, move || {
+            job(&Setting { request: &request, start: Some(&start), selection, targets })
+        })
     }
 
     /// The part that a program of features gives. `variation` picks the proportions of sizes that are left open.
@@ -97,7 +113,12 @@ impl Setting<'_> {
             part.dimensions.clear();
         }
         let (mut sizes, mut faults, mut done) = (Vec::new(), Vec::new(), 0);
-        let working: Vec<_> = (0..program.steps.len()).filter(|position| program.steps[*position].works()).collect();
+        let mut working: Vec<_> =
+            (0..program.steps.len()).filter(|position| program.steps[*position].works()).collect();
+        // Any other change to the outside would change the wall again.
+        for changes in working.chunk_by_mut(|a, b| [*a, *b].iter().all(|at| program.steps[*at].head == Word::Change)) {
+            changes.sort_by_key(|position| program.steps[*position].has(Word::Wall));
+        }
         let builds = |position: &usize| features::builds(&program.steps[*position]);
         let mut queue: VecDeque<_> = working
             .chunk_by(|first, second| builds(first) && builds(second))

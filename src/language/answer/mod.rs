@@ -16,13 +16,16 @@ use super::backbone::Backbone;
 use super::grammar::{Grammar, Task};
 use super::primitives::{self, MAX_CODES, Primitives};
 use super::program::Program;
-use super::search::{Candidate, Search};
+use super::search::{Candidate, Search, pooled};
 use super::{described, prompt};
 use crate::runtime::{Bundle, Runtime};
 use crate::{Control, Error, Outcome, Request, Result, geometry};
 
 /// Other proportions tried for each further part that is wanted.
 const TRIES_EACH: u64 = 3;
+/// Features are tried first unless a drawing is likelier than this, and a drawing follows them if it is likelier than that.
+const DRAWING_FIRST: f32 = 0.97;
+const DRAWING_NEXT: f32 = 0.005;
 
 /// The networks that read words.
 pub struct Language {
@@ -50,10 +53,12 @@ impl Language {
             })
         };
         let lexed = setting.request;
+        control.reached(0.0)?;
         let (task, prompt) = match setting.start {
             None => (Task::Text, prompt::for_text(lexed)),
             Some(part) => {
-                geometry::measure(part)?;
+                setting
+                    .patiently(control.stage(0.0, 0.0), |setting| setting.start.map(geometry::measure).transpose())?;
                 let codes = primitives()?.encode(part)?.filter(|steps| steps.len() <= prompt::MOST_STEPS);
                 (
                     Task::Edit { encoded_steps: codes.as_ref().map_or(0, Vec::len) },
@@ -63,23 +68,30 @@ impl Language {
         };
         control.reached(0.05)?;
         let search = Search::start(&self.backbone, &prompt, Grammar::new(task, &lexed.quantities))?;
+        let would_draw = search.would_draw();
         let can_draw = task != Task::Edit { encoded_steps: 0 };
-        if !can_draw && search.would_draw() {
+        if !can_draw && would_draw > 0.5 {
             return Err(Error::Limit(format!(
                 "the part is too large to redraw from a description (the limit is {} steps and {MAX_CODES} shape codes): name the feature and its new size",
                 prompt::MOST_STEPS
             )));
         }
         let mut refusal = None;
-        if let Some(candidates) = search.beam(control.stage(0.15, 0.4))? {
+        if would_draw <= DRAWING_FIRST {
+            let mut candidates = search.beam(control.stage(0.15, 0.3))?;
+            if matches!(task, Task::Edit { encoded_steps: 1.. }) {
+                // Most words mean the same whatever the part, and are read better without its codes.
+                let grammar = Grammar::new(task, &lexed.quantities);
+                let unseen = Search::start(&self.backbone, &prompt::for_edit(None, lexed), grammar)?;
+                candidates = pooled(candidates, unseen.beam(control.stage(0.3, 0.4))?);
+            }
+            let may_draw = |program| match task {
+                Task::Text => !setting.has_sizes() && !objections::declines(program),
+                Task::Edit { .. } => can_draw && !setting.has_sizes() && would_draw > DRAWING_NEXT,
+            };
             match rank::best(&setting, &candidates, control.stage(0.4, 0.5))? {
                 (program, Ok(first)) => return variations(&setting, program, first, request, control.stage(0.5, 1.0)),
-                // Words with no sizes that features could not build may still be drawn.
-                (program, Err(error))
-                    if task == Task::Text && !setting.has_sizes() && !objections::declines(program) =>
-                {
-                    refusal = Some(error)
-                }
+                (program, Err(error)) if may_draw(program) => refusal = Some(error),
                 (_, Err(error)) => return Err(error),
             }
         }
@@ -97,6 +109,7 @@ impl Language {
         let outcome = |part| {
             let mut outcome = setting.described(part)?;
             outcome.report.unmet.extend((!is_sure).then(|| rank::doubt("")));
+            outcome.report.unmet.extend(refusal.as_ref().filter(|_| setting.start.is_some()).map(Error::to_string));
             Ok(outcome)
         };
         parts.into_iter().take(request.count).map(outcome).collect()

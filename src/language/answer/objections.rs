@@ -1,9 +1,10 @@
 //! What a program says cannot be done, and the targets and checks that it states.
 
 use super::Setting;
-use crate::language::program::Program;
+use crate::language::program::{Instruction, Program};
 use crate::language::quantity::{Form, Lexed, Prefix, Quantity, Unit};
 use crate::language::reading::Reading;
+use crate::language::vocabulary::Role;
 use crate::language::vocabulary::Word::{self, *};
 use crate::targets::{TOLERANCE, figure};
 use crate::{Error, Part, Report, Result, Targets, geometry};
@@ -21,7 +22,7 @@ fn written<'a>(request: &'a Lexed, quantity: &Quantity) -> &'a str {
 pub fn refuse(program: &Program, setting: &Setting) -> Result<()> {
     let has = |head| program.with_head(head).next().is_some();
     let refused = |why: &str| Err(Error::Refused(why.into()));
-    if has(Conflict) {
+    if has(Conflict) || sets_a_size_twice(program, setting.request) {
         return refused("the request contradicts itself");
     }
     let is_new = setting.start.is_none();
@@ -58,6 +59,24 @@ pub fn refuse(program: &Program, setting: &Setting) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether two steps give one size of one thing different values.
+fn sets_a_size_twice(program: &Program, request: &Lexed) -> bool {
+    let reading = Reading::new(request, program);
+    let is_absolute = |step: &&Instruction| step.any_of(&[More, Less, Times, Largest, Smallest, Sized]).is_none();
+    let changes: Vec<_> = program.with_head(Change).filter(is_absolute).collect();
+    let flags = |step: &Instruction| -> Vec<Word> {
+        step.arguments.iter().filter(|(_, value)| value.is_none()).map(|(word, _)| *word).collect()
+    };
+    let clash = |first: &Instruction, second: &Instruction| {
+        let differs = |key: Word| {
+            let sizes = reading.length(first, key).zip(reading.length(second, key));
+            key.role() == Role::Length && sizes.is_some_and(|(a, b)| (a - b).abs() > 1e-9)
+        };
+        flags(first) == flags(second) && first.arguments.iter().any(|(key, _)| differs(*key))
+    };
+    changes.iter().enumerate().any(|(index, first)| changes[..index].iter().any(|second| clash(first, second)))
 }
 
 pub fn unused(request: &Lexed, quantity: &Quantity) -> String {

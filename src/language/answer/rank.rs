@@ -42,9 +42,11 @@ pub fn best<'a>(
         if groups.iter().any(|group| group.weight > 20.0 * untried) {
             break;
         }
-        control.reached(index as f64 / candidates.len() as f64)?;
+        let control = control.stage(index as f64 / candidates.len() as f64, 1.0);
+        control.reached(0.0)?;
         untried -= log_probability.exp();
-        let result = setting.execute(program, 0);
+        let owned = program.clone();
+        let result = setting.patiently(control, move |setting| Ok(setting.execute(&owned, 0)))?;
         let weight = (log_probability - PENALTY * faults(program, &result) as f32).exp();
         let agrees = |group: &&mut Group| match (&group.result, &result) {
             (Ok(known), Ok(new)) => known.report.met() == new.report.met() && same_solid(known, new),

@@ -104,6 +104,27 @@ fn features_have_the_volumes_and_holes_of_their_formulas() {
             100.0 * 3.0 * 94.0 - 9.0 * disc(6.0),
             3,
         ),
+        ("body ell side 45 wall 5 extrude 90; cut slot length 50 width 9 on_foot", 38_250.0 - 5.0 * slot(50.0, 9.0), 1),
+        (
+            "body ell side 65 wall 2 extrude 90; cut circle diameter 5 on_legs count 3 pitch 30",
+            90.0 * 2.0 * 128.0 - 12.0 * disc(5.0),
+            6,
+        ),
+        (
+            "body polygon sides #3 side 110 extrude 6; cut circle count 3 diameter 18 pcd 70",
+            6.0 * (0.1875f64.sqrt() * 12_100.0 - 3.0 * disc(18.0)),
+            3,
+        ),
+        (
+            "body rect side 115 extrude 9; cut circle count 4 diameter 14 pcd 110",
+            9.0 * (13_225.0 - 4.0 * disc(14.0)),
+            4,
+        ),
+        (
+            "body ell foot 30 upright 60 wall 3 extrude 50; cut circle diameter 23 on_upright; cut circle diameter 4 count 4 around pitch 31 pitch 31",
+            50.0 * 3.0 * 87.0 - 3.0 * (disc(23.0) + 4.0 * disc(4.0)),
+            5,
+        ),
         ("body tee flange 40 web 30 wall 5 extrude 80", 80.0 * 5.0 * 65.0, 0),
         ("body beam web 60 flange 40 wall 4 flange_wall 6 extrude 90", 90.0 * (480.0 + 192.0), 0),
     ];
@@ -122,6 +143,13 @@ fn a_hole_lies_where_its_distances_put_it() {
     let shift =
         (measures.bounds[0].midpoint(measures.bounds[1]) - measures.centre_of_mass) * (4000.0 / disc(10.0) - 1.0);
     assert!(shift.abs_diff_eq(glam::dvec3(-25.0, 13.0, 0.0), 1e-6), "{shift}");
+}
+
+#[test]
+fn the_last_unit_of_a_list_serves_all_of_it() {
+    let label = "body rect length 300 width 40 extrude 5; cut circle diameter 8 from_end 2 from_end 11 from_end 26";
+    let made = |words| run_with(words, label, None, Targets::default()).unwrap().part.steps;
+    assert_eq!(made("300 x 40 x 5, ø8 at 2, 11 and 26 cm"), made("300 x 40 x 5, ø8 at 2 cm, 11 cm and 26 cm"));
 }
 
 #[test]
@@ -198,6 +226,23 @@ fn an_edit_meets_a_target_and_keeps_its_stated_size() {
     let made = run_with("make it 100 long", "change length 100", Some(&plate), targets).unwrap();
     let [low, high] = geometry::measure(&made.part).unwrap().bounds;
     assert!(made.report.met() && (high - low).abs_diff_eq(glam::dvec3(100.0, 50.0, 8.0), 1e-6));
+}
+
+#[test]
+fn changes_in_one_request_all_hold_or_are_refused() {
+    let bush = run("body circle diameter 30 extrude 20; cut circle diameter 20").unwrap().part;
+    let edit = |words, label| run_with(words, label, Some(&bush), Targets::default());
+    let made = edit("wall 3, outside 40", "change wall 3; change diameter 40").unwrap();
+    assert_close(made.report.volume_mm3, 20.0 * (disc(40.0) - disc(34.0)), "volume");
+    let twice = edit("8 thick and 9 thick", "change extrude 8; change extrude 9");
+    assert!(twice.unwrap_err().to_string().contains("contradicts"));
+}
+
+#[test]
+fn a_negative_move_goes_the_other_way() {
+    let plate = run(&format!("{PLATE}; cut circle diameter 10")).unwrap().part;
+    let moved = |words, label| run_with(words, label, Some(&plate), Targets::default()).unwrap().part.steps;
+    assert_eq!(moved("hole by -15 in x", "move the_hole right 15"), moved("hole 15 left", "move the_hole left 15"));
 }
 
 #[test]

@@ -25,6 +25,8 @@ const POINTS: u32 = 192;
 /// What a different number of through holes, and wholly different curves, count for beside the Chamfer distance's root.
 const HOLES_WEIGHT: f32 = 0.15;
 const CURVES_WEIGHT: f32 = 0.2;
+/// What the unedited part's vote counts for, beside all the others together.
+const STAYING_WEIGHT: f32 = 1.0;
 
 /// The distinct solids that the programs' `shape`, `redraw` and `drop` steps give, best first.
 ///
@@ -81,6 +83,8 @@ fn rank(parts: impl Iterator<Item = (Part, usize)>, edited: Option<&Part>, contr
     }
     let mut candidates = tally(candidates.into_iter());
 
+    let unedited =
+        edited.zip(before.as_ref()).and_then(|(part, before)| Some(cloud_on(part)?.fitted(before.measures.bounds)));
     let usual = before.map_or(1, |before| before.bodies);
     let is_whole = |(candidate, _): &(Candidate, usize)| candidate.solid.bodies <= usual;
     let (whole, apart): (Vec<_>, Vec<_>) = candidates.iter().partition(|each| is_whole(each));
@@ -89,7 +93,13 @@ fn rank(parts: impl Iterator<Item = (Part, usize)>, edited: Option<&Part>, contr
         candidates.retain(is_whole);
     }
 
-    let mut risks = vec![0.0; candidates.len()];
+    // An edit leaves most of a part alone, so the part itself votes too.
+    let all_votes: usize = candidates.iter().map(|(_, votes)| votes).sum();
+    let stray = |(candidate, _): &(Candidate, usize)| {
+        let distance = unedited.as_ref().map_or(0.0, |cloud| cloud.chamfer(&candidate.cloud).sqrt());
+        distance * STAYING_WEIGHT * all_votes as f32
+    };
+    let mut risks: Vec<f32> = candidates.iter().map(stray).collect();
     for (first, (a, votes_for_a)) in candidates.iter().enumerate() {
         for (second, (b, votes_for_b)) in candidates[..first].iter().enumerate() {
             let distance = a.distance(b);
@@ -112,7 +122,7 @@ impl Candidate {
     /// `None` if the part is no solid, or is an edit that changed nothing.
     fn new(mut part: Part, before: Option<&Inspection>) -> Option<Self> {
         let solid = geometry::inspect(&part).ok()?;
-        let cloud = Cloud::on(&geometry::mesh_coarse(&part).ok()?, (1..=POINTS).map(even_draw));
+        let cloud = cloud_on(&part)?;
         let cloud = match before {
             Some(before) if is_same(before, &solid) || solid.idle_steps.len() > before.idle_steps.len() => return None,
             Some(before) => cloud.fitted(before.measures.bounds),
@@ -162,6 +172,10 @@ pub fn curves(step: &crate::part::Step) -> [usize; 3] {
         }
     }
     counts
+}
+
+fn cloud_on(part: &Part) -> Option<Cloud> {
+    Some(Cloud::on(&geometry::mesh_coarse(part).ok()?, (1..=POINTS).map(even_draw)))
 }
 
 /// The points of a sequence that fills the unit cube evenly, so that a few hundred stand for a surface.

@@ -15,6 +15,7 @@ use crate::Result;
 use crate::language::directions::SIDES;
 use crate::language::features::site::parallel;
 use crate::language::vocabulary::Word::{self, *};
+use crate::language::vocabulary::plural;
 use crate::targets::figure;
 
 const NOUNS: [Word; 11] = [
@@ -71,10 +72,6 @@ pub fn name(features: &[&Feature]) -> String {
         [one] => format!("the {}", one.noun()),
         _ => format!("{} {}", features.len(), plural(features[0].noun())),
     }
-}
-
-fn plural(noun: &str) -> String {
-    format!("{noun}{}", if noun.ends_with('s') || noun.ends_with("ch") { "es" } else { "s" })
 }
 
 /// Never empty, and in the order in which they are drawn.

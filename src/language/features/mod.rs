@@ -51,7 +51,9 @@ struct Bench<'a> {
     is_new: bool,
     /// The number of steps before this job's first cut. Depths count from the surfaces as they were then.
     uncut: Option<usize>,
+    /// The centres and the faces of the last cut, for a pattern around it.
     last_cut: Vec<DVec3>,
+    last_faces: Vec<site::Site>,
     /// Faults are looked for once; rebuilds with other sizes skip that.
     verify: bool,
 }
@@ -113,8 +115,16 @@ impl<'a> Job<'a> {
     fn run(&self, start: &Part, reading: &Reading, choices: &Choices, verify: bool) -> Result<Built> {
         let part = Part { dimensions: Vec::new(), ..start.clone() };
         let is_new = part.steps.is_empty();
-        let mut bench =
-            Bench { part, program: self.program, reading, is_new, uncut: None, last_cut: Vec::new(), verify };
+        let mut bench = Bench {
+            part,
+            program: self.program,
+            reading,
+            is_new,
+            uncut: None,
+            last_cut: Vec::new(),
+            last_faces: Vec::new(),
+            verify,
+        };
         let mut before = if verify && !is_new { Some(geometry::inspect(start)?) } else { None };
         let mut records = Vec::new();
         for &position in &self.order {

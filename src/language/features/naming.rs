@@ -18,9 +18,8 @@ pub fn subject(step: &Instruction) -> &'static str {
     }
 }
 
-fn plural(made: &Made) -> String {
-    let ending = if made.noun.ends_with('s') || made.noun.ends_with("ch") { "es" } else { "s" };
-    format!("{}{}", made.noun, if made.count == 1 { "" } else { ending })
+fn noun(made: &Made) -> String {
+    if made.count == 1 { made.noun.to_string() } else { crate::language::vocabulary::plural(made.noun) }
 }
 
 fn capitalised(words: &str) -> String {
@@ -29,7 +28,7 @@ fn capitalised(words: &str) -> String {
 
 pub fn label_steps(steps: &mut [Step], made: &Made) {
     for step in steps.iter_mut().filter(|step| step.label.is_empty()) {
-        step.label = capitalised(&plural(made));
+        step.label = capitalised(&noun(made));
     }
 }
 
@@ -98,7 +97,7 @@ pub fn report(built: &Built, program: &Program, reading: &mut Reading) {
             };
             sizes.into_iter().map(words).collect::<Vec<_>>().join(", ")
         };
-        let what = if made.count == 1 { plural(made) } else { format!("{} {}", made.count, plural(made)) };
+        let what = if made.count == 1 { noun(made) } else { format!("{} {}", made.count, noun(made)) };
         let heading =
             std::iter::once(what.as_str()).chain(made.remarks.iter().copied().filter(|remark| !remark.is_empty()));
         let heading = heading.collect::<Vec<_>>().join(", ");

@@ -214,7 +214,11 @@ impl Placer<'_, '_> {
             (self.row()?, "in a row")
         } else {
             let description = if anchors == [0, 0] && !step.has(Inset) { "centred" } else { "" };
-            (turned(self.singles(is_disc)), description)
+            let points = self.singles(is_disc);
+            // On a bracket's leg a slot that is too long from heel to tip runs along the bracket.
+            let fits = |turn| points.iter().all(|point| self.site.holds(&put(self.tool, *point, turn)));
+            let runs_along = turn == 0.0 && self.site.tip.is_some() && !fits(0.0) && fits(FRAC_PI_2);
+            (points.iter().map(|point| (*point, if runs_along { FRAC_PI_2 } else { turn })).collect(), description)
         })
     }
 
@@ -257,8 +261,18 @@ impl Placer<'_, '_> {
         });
         require(radius > 0.0, "its circle has no size")?;
         let is_square = self.site.outline.as_ref().is_none_or(|outline| as_circle(outline).is_none());
-        let start =
-            self.sizes.angle(StartAngle).unwrap_or(if self.sizes.has(Corners) && is_square { TAU / 8.0 } else { 0.0 });
+        let triangle = self.site.outline.as_ref().map(|outline| corners::sharpen(outline).0);
+        let usual = match triangle.filter(|outline| outline.curve_count() == 3 && count == 3) {
+            Some(triangle) => triangle.edges().next().map_or(0.0, |edge| edge.start.to_angle()),
+            // On a square flange a wide circle has room only towards the corners.
+            None if is_square
+                && (self.sizes.has(Corners) || count == 4 && radius + self.tool.reach(DVec2::X) > rim) =>
+            {
+                TAU / 8.0
+            }
+            None => 0.0,
+        };
+        let start = self.sizes.angle(StartAngle).unwrap_or(usual);
         let (centre, turn) = (self.anchored()[0], self.turn());
         let angles = (0..count).map(|index| start + between.unwrap_or(TAU / count as f64) * index as f64);
         Ok(angles.map(|angle| (centre + heading(angle) * radius, angle + turn)).collect())
@@ -407,7 +421,9 @@ impl Placer<'_, '_> {
             let spots: Vec<_> =
                 rows.iter().flat_map(|row| line.iter().map(move |along| (point(*along, *row), turn))).collect();
             let thickness = 2.0 * put(self.tool, DVec2::ZERO, turn).reach(DVec2::AXES[axis]);
-            let ends = [spots[0], spots[spots.len() - 1]];
+            // The other leg takes up the heel.
+            let heel = self.site.tip.filter(|tip| tip[axis] != 0.0).map_or(DVec2::ZERO, |tip| -tip * thickness / 2.0);
+            let ends = [spots[0], spots[spots.len() - 1]].map(|(point, turn)| (point + heel, turn));
             if (line[1] - line[0]).abs() > thickness
                 && ends.iter().all(|(point, turn)| self.site.holds(&put(self.tool, *point, *turn)))
             {

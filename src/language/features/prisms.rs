@@ -203,7 +203,9 @@ impl Bench<'_> {
 
     pub(super) fn cut(&mut self, sizes: &mut Sizes) -> Result<Made> {
         let stock = Stock::of(&self.part)?;
-        let mut sites = stock.sites(sizes)?;
+        let names_face = sizes.step.arguments.iter().any(|(word, _)| (OnBottom..=OnFlanges).contains(word));
+        let follows = sizes.has(Around) && !names_face && !self.last_faces.is_empty();
+        let mut sites = if follows { self.last_faces.clone() } else { stock.sites(sizes)? };
         let is_blind = sizes.step.any_of(&[Depth, Extrude, Floor, Blind]).is_some();
         // One cut from side to side serves both, unless each has a counterbore or a wall of its own.
         if sites.len() == 2
@@ -274,6 +276,7 @@ impl Bench<'_> {
             }
         };
         self.last_cut = layouts[0].tools.iter().map(|ring| sites[0].to_world(site::middle(ring))).collect();
+        self.last_faces = sites;
         self.part.steps.extend(steps);
         let mut made = Made { openings: if sizes.has(BossOnly) { 0 } else { openings }, ..made(noun, sizes, &layouts) };
         made.remarks.insert(0, if goes_through { "through" } else { "blind" });

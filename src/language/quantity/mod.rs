@@ -108,7 +108,7 @@ pub fn lex(request: &str) -> Result<Lexed> {
     Ok(Lexed { text, quantities })
 }
 
-pub use spelling::normalise;
+pub use spelling::{normalise, unnumbered};
 
 /// The quantities of normalised text, in order.
 pub fn find(text: &str) -> Vec<Quantity> {

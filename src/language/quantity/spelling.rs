@@ -34,3 +34,22 @@ fn vulgar_fraction(character: char) -> Option<&'static str> {
     let fractions = [('½', "1/2"), ('¼', "1/4"), ('¾', "3/4"), ('⅛', "1/8"), ('⅜', "3/8"), ('⅝', "5/8"), ('⅞', "7/8")];
     fractions.into_iter().find(|(symbol, _)| *symbol == character).map(|(_, fraction)| fraction)
 }
+
+/// A list numbered "1." or "1)" and so on, with bullets in place of its numbers, which size nothing.
+pub fn unnumbered(request: &str) -> String {
+    let (mut text, mut rest, mut items) = (String::new(), request, 0);
+    loop {
+        let number = (items + 1).to_string();
+        let is_marker = |(at, _): &(usize, &str)| {
+            let (before, after) = (&rest[..*at], &rest[at + number.len()..]);
+            let starts_line = before.trim_end_matches(' ').ends_with('\n') || items == 0 && before.trim().is_empty();
+            // Within a line, "(hole 2) " is no marker.
+            let stands_free = before.ends_with(' ') && before.matches('(').count() <= before.matches(')').count();
+            after.starts_with(". ") && starts_line || after.starts_with(") ") && (starts_line || stands_free)
+        };
+        let Some((at, _)) = rest.match_indices(&number).find(is_marker) else { break };
+        text += &format!("{}\n-", rest[..at].trim_end());
+        (rest, items) = (&rest[at + number.len() + 1..], items + 1);
+    }
+    if items < 2 { request.into() } else { text + rest }
+}

@@ -27,8 +27,7 @@ pub fn drop_prepositions(text: &str, quantities: &mut [Quantity]) {
         let after = &text[quantity.range.end..];
         let goes_on = after.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
         quantity.unit == Some(Unit::InchOrInward)
-            && quantity.number >= 1.0
-            && quantity.form == Form::Decimal
+            && (quantity.number >= 1.0 && quantity.form == Form::Decimal || quantity.form == Form::Words)
             && goes_on
             && !AFTER_INCHES.contains(&next_word(after))
     };
@@ -90,8 +89,12 @@ fn is_impostor(before: &str, spelling: &str, after: &str, stands_apart: bool) ->
             !before.ends_with(|last: char| last.is_ascii_digit())
                 || stands_apart && !number.is_some_and(|number| number.contains('.'))
         }
-        // In "55 upright, 45 foot" it is a bracket's.
-        "foot" => number.and_then(|number| number.parse().ok()).is_some_and(|number: f64| number > 10.0),
+        // In "55 upright, 45 foot" and "66 x 40 x 10 foot" it is a bracket's.
+        "foot" => {
+            let is_large = |number: &str| number.parse().is_ok_and(|number: f64| number > 10.0);
+            let mut numbers = before.split(|character: char| !character.is_ascii_digit() && character != '.');
+            number.is_some_and(is_large) || numbers.any(is_large) && !AFTER_INCHES[..6].contains(&next)
+        }
         // "4 in x 3 in" is inches, and "4 in x" a direction.
         "in" if next == "x" => {
             !after.trim_start_matches([' ', 'x']).starts_with(|next: char| next.is_ascii_digit() || next == '.')

@@ -26,6 +26,8 @@ fn reads_sizes_as_people_type_them() {
         ("4 x 2 in steel bar", &[101.6, 50.8]),
         ("100 long with a 1 in hole", &[100.0, 25.4]),
         ("55 x 7. M3 holes", &[55.0, 7.0, 3.0]),
+        ("a 66 x 40 x 10 foot with a 20 rod, 3 foot long", &[66.0, 40.0, 10.0, 20.0, 914.4]),
+        ("coupling half in steel, 80 across", &[0.5, 80.0]),
         ("70/40/10", &[70.0, 40.0, 10.0]),
         ("at 10,20,30 or (5,15)", &[10.0, 20.0, 30.0, 5.0, 15.0]),
         ("10 in from the edge, 20 in diameter, 2 in long", &[10.0, 20.0, 50.8]),
@@ -41,6 +43,13 @@ fn reads_sizes_as_people_type_them() {
     for (request, expected) in cases {
         assert_eq!(values(request), *expected, "{request}");
     }
+}
+
+#[test]
+fn the_numbers_of_a_list_are_no_sizes() {
+    assert_eq!(values(&unnumbered("1. plate 80 x 50 x 2. \n2. hole 3. \n3. r1")), [80.0, 50.0, 2.0, 3.0, 1.0]);
+    assert_eq!(values(&unnumbered("changes: 1) 8 longer 2) corners r6")), [8.0, 6.0]);
+    assert_eq!(values(&unnumbered("tube (wall 1) and lid (wall 2) ")), [1.0, 2.0]);
 }
 
 #[test]

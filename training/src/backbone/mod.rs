@@ -12,6 +12,7 @@ mod pretrained;
 mod recipe;
 mod source;
 mod sources;
+mod speed;
 mod trim;
 mod tune;
 
@@ -20,7 +21,8 @@ mod tests;
 
 pub use export::export;
 pub use prepare::prepare;
-pub use source::{Example, Rng, Source, Split};
+pub use source::{Example, Rng, Source, Split, stream};
+pub use speed::evaluate_speed;
 pub use tune::train;
 
 /// What `prepare` leaves in the run's folder, and `train` starts from.

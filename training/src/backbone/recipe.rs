@@ -45,6 +45,10 @@ pub struct Lora {
     pub alpha: f64,
     /// Whether the codes' embeddings and logits learn too. The paper keeps them as the adapters left them.
     pub tune_codes: bool,
+    /// Whether the embeddings of the pieces of text learn too. Pretraining leaves opposites, such as "thicker" and
+    /// "thinner", close together.
+    #[serde(default)]
+    pub tune_text: bool,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -8,8 +8,8 @@ use billet::language::primitives::pair::PLANES;
 use billet::part::{Face, Loop, Operation, Step};
 use glam::{DVec2, DVec3};
 
-use super::dice::Dice;
 use super::outlines::{Outline, arch, box_of, inset, named, placed, small_outline, turned};
+use crate::dice::Dice;
 
 /// A new step, with the name of its outline if that has one.
 pub struct Addition {

@@ -4,11 +4,11 @@ use billet::part::{Loop, Step};
 use glam::{DVec2, DVec3};
 
 use super::design::Design;
-use super::dice::Dice;
 use super::forms::{IRREGULAR, RECTANGULAR, ROUND, SQUARE};
 use super::outlines::box_of;
 use super::phrases::{counted, inflect, noun, number, place, size_word, solid};
 use super::survey::{Feature, Kind, Survey};
+use crate::dice::Dice;
 
 const SUBJECT: &str = "(The 3D shape|The 3D shape|The 3D shape|The 3D shape|The three-dimensional shape|The three-dimensional shape|\
     (This 3D shape|The shape|A 3D shape|The three-dimensional figure|The object|The 3-D shape|This shape|The model|The part))";

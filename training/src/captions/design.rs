@@ -8,9 +8,9 @@ use billet::{Part, geometry};
 use glam::{DMat3, DVec2, DVec3};
 
 use super::additions::{Addition, addition, holes, hollow};
-use super::dice::Dice;
 use super::objects::object;
 use super::outlines::{box_of, outline, placed, small_outline};
+use crate::dice::Dice;
 
 /// A part whose steps lie on the three planes through the origin.
 #[derive(Clone, Debug)]

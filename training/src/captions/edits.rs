@@ -8,12 +8,13 @@ use glam::{DVec2, DVec3};
 use super::additions::{addition, fits, holes, main_face};
 use super::describe::body;
 use super::design::{Design, sound};
-use super::dice::Dice;
 use super::forms::{BiteKind, CAPSULE, RECTANGULAR, ROUND, SEMICIRCULAR, SQUARE, anticlockwise};
 use super::outlines::{bite, box_of, placed, small_outline};
 use super::phrases::{bearing, counted, inflect, noun, number, place, solid};
+use super::programs::Guesses;
 use super::survey::{Feature, Kind, Survey};
 use crate::backbone::Split;
+use crate::dice::Dice;
 
 /// Sentences for one kind of edit: those that are trained on, and a family that never is. `$1` and `$2` are things and
 /// `$@` is a place.
@@ -77,6 +78,7 @@ pub struct Edit {
     pub instruction: String,
     /// No feature program could make it.
     pub needs_drawing: bool,
+    pub(super) guesses: Guesses,
     /// The part's steps, with `None` for those that went, and then any new ones.
     steps: Vec<Option<Step>>,
 }
@@ -111,6 +113,7 @@ struct Editor<'a> {
     survey: &'a Survey,
     split: Split,
     needs_drawing: bool,
+    guesses: Guesses,
     steps: Vec<Option<Step>>,
 }
 
@@ -123,6 +126,7 @@ pub fn edit(dice: &mut Dice, design: &Design, split: Split) -> Option<Edit> {
         survey: &survey,
         split,
         needs_drawing: false,
+        guesses: Guesses::default(),
         steps: design.part.steps.iter().cloned().map(Some).collect(),
     };
     let makers = [
@@ -144,7 +148,7 @@ pub fn edit(dice: &mut Dice, design: &Design, split: Split) -> Option<Edit> {
     if let Some(first) = instruction.get_mut(..1) {
         first.make_ascii_uppercase();
     }
-    Some(Edit { instruction, needs_drawing: editor.needs_drawing, steps: editor.steps })
+    Some(Edit { instruction, needs_drawing: editor.needs_drawing, guesses: editor.guesses, steps: editor.steps })
 }
 
 fn ring_mut(step: &mut Step, face: usize, ring: usize) -> Option<&mut Loop> {
@@ -231,6 +235,9 @@ impl<'a> Editor<'a> {
         }
         let adds = matches!(first.kind, Kind::Boss | Kind::Bite(BiteKind::Tab));
         self.needs_drawing = ![ROUND, SQUARE, RECTANGULAR, CAPSULE, SEMICIRCULAR].contains(&first.adjective);
+        if rest.is_empty() && !first.hollow {
+            self.guesses = Guesses::making(first);
+        }
         let body = self.the_body();
         Some(self.sentence(if adds { ADD } else { CUT }, &what, &body, &at))
     }
@@ -276,6 +283,7 @@ impl<'a> Editor<'a> {
             self.the(whole)?
         };
         self.take_away(&feature)?;
+        self.guesses = Guesses::about(&feature, &["remove $"], true);
         let body = self.the_body();
         let fills = matches!(feature.kind, Kind::Hole | Kind::Hollow | Kind::Pocket | Kind::Bite(BiteKind::Notch))
             && self.dice.chance(0.2);
@@ -399,6 +407,8 @@ impl<'a> Editor<'a> {
         let (factor, adverb) = self.degree(1.45);
         let scale = if grows { factor } else { 1.0 / factor };
         self.reshape(feature, |ring, middle| placed(ring, DVec2::splat(scale), middle * (1.0 - scale)))?;
+        let step = if grows { "change $ more size #0" } else { "change $ less size #0" };
+        self.guesses = Guesses::about(feature, &[step], false);
         let name = self.the(feature)?;
         Some(format!("{} {adverb}", self.sentence(if grows { GROW } else { SHRINK }, &name, "", "")))
     }
@@ -413,6 +423,11 @@ impl<'a> Editor<'a> {
             _ => return None,
         };
         let (grows, (factor, adverb)) = (self.dice.chance(0.55), self.degree(1.8));
+        let step = if grows { "change $ more extrude #0" } else { "change $ less extrude #0" };
+        self.guesses = match boss.filter(|_| index > 0) {
+            Some(boss) => Guesses::about(boss, &[step], false),
+            None => Guesses::only(&step.replace('$', "")),
+        };
         let moved = &self.design.part.steps[index];
         let outwards = if end == 1 { 1.0 } else { -1.0 };
         let (level, shift) =
@@ -448,6 +463,9 @@ impl<'a> Editor<'a> {
         } else {
             format!("{} (side|edge|end|)", bearing(spot, feature.axis))
         };
+        let ways = ["left", "right", "forward", "backward", "up", "down"].map(|way| format!("move $ {way} #0"));
+        let ways = if spot == DVec2::ZERO { vec!["move $ centred"] } else { ways.iter().map(String::as_str).collect() };
+        self.guesses = Guesses::about(feature, &ways, false);
         let name = self.the(feature)?;
         Some(self.sentence(MOVE, &name, "", &side))
     }

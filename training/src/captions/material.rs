@@ -13,10 +13,10 @@ use rayon::prelude::*;
 use super::concepts::Concepts;
 use super::describe::{Voice, caption};
 use super::design::Design;
-use super::dice::Dice;
 use super::files;
 use super::merge::merged;
 use crate::data::{Corpus, Record};
+use crate::dice::Dice;
 
 /// Generated parts among which a caption looks for its own.
 const POOL: usize = 120_000;

@@ -7,7 +7,6 @@ mod additions;
 mod concepts;
 mod describe;
 mod design;
-mod dice;
 mod edits;
 pub mod files;
 mod forms;
@@ -16,6 +15,7 @@ mod merge;
 mod objects;
 mod outlines;
 mod phrases;
+mod programs;
 mod sources;
 mod survey;
 #[cfg(test)]
@@ -23,7 +23,6 @@ mod tests;
 
 pub use describe::{Voice, caption};
 pub use design::Design;
-pub use dice::Dice;
 pub use edits::{Edit, edit};
 pub use material::{Material, is_validation, plain};
 pub use sources::{captioned, described, random_codes, redrawn};

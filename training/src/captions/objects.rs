@@ -8,8 +8,8 @@ use glam::DVec2;
 
 use super::additions::scatter;
 use super::design::Design;
-use super::dice::Dice;
 use super::outlines::{box_of, circle, path, placed, polygon, rectangle};
+use crate::dice::Dice;
 
 /// The steps, and a template for the name.
 type Object = (Vec<Step>, &'static str);

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI, SQRT_2, TAU};
 use billet::part::{Edge, Loop, Vertex};
 use glam::DVec2;
 
-use super::dice::Dice;
+use crate::dice::Dice;
 
 /// The bulge of a quarter turn.
 const QUARTER: f64 = SQRT_2 - 1.0;

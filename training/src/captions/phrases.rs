@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
-use super::dice::Dice;
 use super::forms::{BiteKind, CAPSULE, RECTANGULAR, ROUND, SEMICIRCULAR, SQUARE};
 use super::survey::{Feature, Kind};
+use crate::dice::Dice;
 
 pub fn inflect(noun: &str, count: usize) -> String {
     noun.replace('~', if count > 1 { "s" } else { "" }).replace('^', if count > 1 { "es" } else { "" })

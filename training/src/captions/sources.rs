@@ -13,12 +13,12 @@ use rand::RngExt;
 
 use super::describe::{Voice, caption, vary};
 use super::design::Design;
-use super::dice::Dice;
 use super::edits::edit;
 use super::files;
 use super::material::{Material, Real, generated};
 use crate::Invocation;
 use crate::backbone::{Example, Rng, Source, Split};
+use crate::dice::Dice;
 
 /// The longest answer that is taught. Longer ones are slow to write and seldom right.
 const ANSWER_CODES: usize = 96;
@@ -102,7 +102,12 @@ pub fn redrawn(invocation: &Invocation) -> Result<Box<dyn Source>> {
             let prompt = prompt::for_edit(None, &quantity::lex(&edit.instruction).ok()?);
             return Some(Example { prompt, answer: vec![Word::Redraw.token(), END] });
         }
-        shared.edit(&edit.instruction, &design.part, &edit.changes(&design.part)?)
+        let (changes, request) = (edit.changes(&design.part)?, quantity::lex(&edit.instruction).ok()?);
+        let Some(program) = edit.guesses.confirmed(&request, &design.part, &edit.part()) else {
+            return shared.edit(&edit.instruction, &design.part, &changes);
+        };
+        let prompt = prompt::for_edit(Some(&shared.primitives.encode(&design.part).ok()??), &request);
+        Some(Example { prompt, answer: program.tokens() })
     })))
 }
 

@@ -9,6 +9,7 @@ use super::material::generated;
 use super::sources::differences;
 use super::*;
 use crate::backbone::Split;
+use crate::dice::Dice;
 
 fn plate(holes: usize) -> Part {
     let hole = |index: usize| Loop::Circle { centre: DVec2::new(14.0 * index as f64 - 35.0, 0.0), radius: 4.0 };
@@ -101,4 +102,18 @@ fn the_papers_data_files_are_read_as_arrays_or_lines() {
         (files::captions(folder.path(), "train").unwrap(), files::edit_pairs(folder.path(), "train").unwrap());
     assert_eq!((captions.len(), edits.len(), &captions[1].command_sequence), (2, 2, &None));
     assert_eq!(files::part_of(&edits[1].original_sequence).unwrap().curve_count(), 6);
+}
+
+#[test]
+fn an_edit_is_taught_as_a_program_only_if_that_gives_its_solid() {
+    let before = plate(3);
+    let holes = survey::Survey::of(&Design::from_part(&before).unwrap()).features.remove(0);
+    let request = billet::language::quantity::lex("remove them").unwrap();
+    let label = |after: &Part| {
+        let program = programs::Guesses::about(&holes, &["remove $"], true).confirmed(&request, &before, after);
+        program.map(|program| program.display(&request.quantities).to_string())
+    };
+    assert_eq!(label(&plate(0)).unwrap(), "remove the_hole");
+    assert_eq!(label(&plate(2)).unwrap(), "remove the_hole rightmost");
+    assert_eq!(label(&plate(4)), None);
 }

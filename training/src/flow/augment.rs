@@ -5,7 +5,7 @@ use billet::flow::pose::{axis_of, on_world_planes, stock};
 use billet::part::{Loop, Step};
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::procedural::Dice;
+use crate::dice::Dice;
 
 /// Centred, and standing on z = 0 unless that would waste the format's range.
 pub fn upright(part: &Part) -> Option<Part> {
@@ -21,7 +21,7 @@ pub fn placed(part: &Part, dice: &mut Dice) -> Option<Part> {
     let origin = match dice.below(5) {
         0 | 1 => low,
         2 => low.midpoint(high).with_z(low.z),
-        _ => low - (high - low).max_element() * DVec3::new(dice.spread(0.05, 2.0) - 0.5, dice.between(-0.3, 0.0), 0.0),
+        _ => low - (high - low).max_element() * DVec3::new(dice.ratio(0.05, 2.0) - 0.5, dice.between(-0.3, 0.0), 0.0),
     };
     on_world_planes(part, DAffine3::from_translation(-origin))
 }
@@ -37,12 +37,12 @@ pub fn varied(part: &Part, dice: &mut Dice) -> Option<Part> {
             face.holes.truncate(dice.below(3));
         }
     }
-    let mut stretch = DVec3::from([(); 3].map(|()| dice.spread(0.6, 1.0 / 0.6)));
+    let mut stretch = DVec3::from([(); 3].map(|()| dice.ratio(0.6, 1.0 / 0.6)));
     let is_curved = |step: &&Step| step.loops().flat_map(Loop::edges).any(|edge| edge.is_arc());
     let mut curved_axes = part.steps.iter().filter(is_curved).map(|step| axis_of(step.plane.normal));
     // Circles and tangents survive only a stretch that is the same both ways in their plane.
     if let Some(axis) = curved_axes.next() {
-        let along = if curved_axes.all(|other| other == axis) { dice.spread(0.4, 2.5) } else { 1.0 };
+        let along = if curved_axes.all(|other| other == axis) { dice.ratio(0.4, 2.5) } else { 1.0 };
         stretch = DVec3::ONE + DVec3::AXES[axis] * (along - 1.0);
     }
     let mirror = DVec3::from([(); 3].map(|()| if dice.chance(0.25) { -1.0 } else { 1.0 }));

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use billet::flow::pose::{on_world_planes, stock};
 use billet::flow::tokens::{self, LENGTH, Tokens};
-use billet::formats::vector;
+use billet::formats::vector::{self, Row};
 use billet::{Part, Targets, geometry};
+use glam::DAffine3;
 use tch::{Kind, Tensor};
 
 use crate::data::Record;
@@ -32,15 +34,31 @@ impl Example {
         Some(Self { tokens, area: measures.area, volume: measures.volume, upright: false })
     }
 
-    /// A part on the world planes. `None` unless its tokens give one body, with no idle step.
-    pub fn of_part(mut part: Part, upright: bool) -> Option<Self> {
-        part.scale(vector::scale_for(billet::flow::pose::stock(&part)));
-        // The format rounds a start and a depth apart, which can open a gap between steps that touch.
-        for step in &mut part.steps {
-            let [low, high] = step.span.map(|offset| (offset * 128.0).round());
-            step.span = [low / 128.0, high.max(low + 1.0) / 128.0];
+    /// A part on the world planes, at DeepCAD's scale. `None` unless its tokens give one body, with no idle step.
+    pub fn of_part(part: Part, upright: bool) -> Option<Self> {
+        let scale = vector::scale_for(stock(&part));
+        Self::of_rows(&rows(part, scale)?, upright)
+    }
+
+    /// The same for an upright part made `extent` long, with its first sketch at the origin. At DeepCAD's scale the
+    /// size or the depth is nearly always at its greatest, and a sampler that favours likely tokens takes both so.
+    pub fn of_resized(part: Part, extent: f64) -> Option<Self> {
+        const ORIGIN_COLUMNS: [usize; 3] = [9, 10, 11];
+        const DEPTH_COLUMN: usize = 13;
+        let [low, high] = stock(&part);
+        let base = part.steps.first()?;
+        let from_base = DAffine3::from_translation(-base.plane.normal * base.span[0]);
+        let mut rows = rows(on_world_planes(&part, from_base)?, extent / (high - low).max_element())?;
+        let first = *rows.iter().find(|row| row[0] == vector::EXTRUDE)?;
+        for row in rows.iter_mut().filter(|row| row[0] == vector::EXTRUDE) {
+            (1..255).contains(&row[DEPTH_COLUMN]).then_some(())?;
+            ORIGIN_COLUMNS.iter().for_each(|&column| row[column] += 128 - first[column]);
         }
-        let tokens = tokens::from_rows(&vector::encode_with_loops(&part, 1.0, LENGTH).ok()?)?;
+        Self::of_rows(&rows, false)
+    }
+
+    fn of_rows(rows: &[Row], upright: bool) -> Option<Self> {
+        let tokens = tokens::from_rows(rows)?;
         let found = geometry::inspect(&tokens::decode(&tokens).ok()?).ok()?;
         let geometry::Measures { area, volume, .. } = found.measures;
         (found.bodies == 1 && found.idle_steps.is_empty()).then_some(Self { tokens, area, volume, upright })
@@ -49,6 +67,16 @@ impl Example {
     pub fn targets(&self) -> Targets {
         Targets { area_mm2: Some(self.area), volume_mm3: Some(self.volume) }
     }
+}
+
+fn rows(mut part: Part, scale: f64) -> Option<Vec<Row>> {
+    part.scale(scale);
+    // The format rounds a start and a depth apart, which can open a gap between steps that touch.
+    for step in &mut part.steps {
+        let [low, high] = step.span.map(|offset| (offset * 128.0).round());
+        step.span = [low / 128.0, high.max(low + 1.0) / 128.0];
+    }
+    vector::encode_with_loops(&part, 1.0, LENGTH).ok()
 }
 
 pub fn token_matrix(examples: &[Example]) -> Tensor {

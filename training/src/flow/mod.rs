@@ -8,12 +8,13 @@ mod export;
 mod networks;
 mod prepare;
 mod procedural;
+mod solver;
 mod train;
 
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use billet::Part;
@@ -22,6 +23,7 @@ use billet::formats::picture::contact_sheet;
 use serde::Deserialize;
 
 pub use evaluate::evaluate;
+pub use evaluate::speed::evaluate_speed;
 pub use export::export;
 pub use prepare::prepare;
 pub use train::{train_guidance, train_skeleton};
@@ -54,10 +56,23 @@ struct Training {
     /// clashes that come of drawing many tokens in one step.
     #[serde(default)]
     corruption: f64,
-    /// Trains the skeleton network on the published squared error, in place of cross-entropy.
+    /// Whether some tokens get less evidence than the rest, and others more, as they do while sampling.
     #[serde(default)]
-    squared_error: bool,
+    laggards: bool,
+    /// From 0, for times drawn evenly, towards 1, for late ones.
+    #[serde(default)]
+    lateness: f64,
+    /// How much more than other tokens an extrusion's size and depth count in the skeleton network's loss.
+    #[serde(default)]
+    emphasis: f64,
+    /// The skeleton network's loss.
+    #[serde(default)]
+    loss: train::Loss,
+    /// Trained weights to go on from.
+    start_from: Option<PathBuf>,
     schedule: Schedule,
+    /// Trains the skeleton network's solver alone first, which is many times as fast.
+    solver: Option<Schedule>,
 }
 
 fn save_sheet(parts: &[Part], path: &Path) -> Result<()> {

@@ -7,11 +7,14 @@ use serde::Deserialize;
 use tch::nn::{Init, Path};
 use tch::{Kind, Tensor};
 
+use super::solver::Solver;
 use crate::nn::{Attention, Linear, Ops, Reduction, Unary};
 
 pub const LENGTH: i64 = tokens::LENGTH as i64;
 pub const CLASSES: i64 = tokens::CLASSES as i64;
 pub const FEATURES: i64 = Condition::FEATURES as i64;
+/// The name of the solver's weights, and of the folder in which it is first trained alone.
+pub const SOLVER: &str = "solver";
 
 /// Each number of the context is seen through a sine and a cosine of these frequencies.
 const CONTEXT_FREQUENCIES: [f32; 4] = [0.3, 1.0, 3.0, 9.0];
@@ -158,20 +161,23 @@ fn nearby_first(heads: i64) -> Tensor {
 pub struct Skeleton {
     trunk: Trunk,
     output: TokenVectors,
+    solver: Solver,
     bias: Tensor,
 }
 
 impl Skeleton {
     pub fn new(path: &Path, size: Size) -> Self {
         let output = TokenVectors::new(path / "output", size.width, 0.01);
-        Self { trunk: Trunk::new(path, size, 1 + FEATURES), output, bias: path.zeros("bias", &[CLASSES]) }
+        let solver = Solver::new(path / SOLVER);
+        Self { trunk: Trunk::new(path, size, 1 + FEATURES), output, solver, bias: path.zeros("bias", &[CLASSES]) }
     }
 
     /// Logits. The belief is the likelihood of each token, so adding its logarithm leaves only the prior to learn.
     pub fn forward<T: Ops>(&self, belief: &T, time: &T, condition: &T) -> T {
         let hidden = self.trunk.forward(belief, &T::joined(&[time, condition], 1));
         let evidence = belief.shifted(LEAST_BELIEF).unary(Unary::Log);
-        evidence.plus(&hidden.projected(&self.output.matrix(), Some(&self.bias)))
+        let penalty = self.solver.penalty(&self.solver.bells(belief, condition));
+        evidence.plus(&hidden.projected(&self.output.matrix(), Some(&self.bias))).minus(&penalty)
     }
 }
 

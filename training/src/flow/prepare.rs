@@ -4,19 +4,23 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use anyhow::Result;
+use billet::Part;
 use billet::flow::condition::slenderness;
 use billet::flow::tokens;
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::examples::{self, Example};
-use super::procedural::{self, Dice};
+use super::procedural;
 use super::{Recipe, SHOWN, augment, save_sheet};
 use crate::Invocation;
 use crate::data::{Corpus, Record, Source, distinct};
+use crate::dice::Dice;
 
 /// Attempts between looks at the clock.
 const CHUNK: u64 = 10_000;
+/// The length of a plate with one hole.
+const PLAIN_TOKENS: usize = 30;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,9 +30,15 @@ pub struct Mix {
     attempts: u64,
     /// Stops early after this long.
     seconds: Option<f64>,
-    /// The shares of attempts that vary a real part, and that generate one in a pose that is not upright.
+    /// The shares of attempts that vary a real part, and that generate one for raw draws. The rest are upright.
     varied: f64,
     placed: f64,
+    /// The share of those two that are given any size, in place of DeepCAD's scale and a designer's origin.
+    #[serde(default)]
+    resized: f64,
+    /// A resized part is kept less often by a factor of e for this many tokens past a plain one's, and half as often
+    /// if it has several steps. A small network learns to solve for the sizes of simple parts much sooner.
+    patience: Option<f64>,
 }
 
 /// The distinct real parts that fit the tokens, as the paper's data set would hold them. CADFusion's are too coarse.
@@ -78,19 +88,31 @@ pub fn prepare(invocation: &Invocation) -> Result<()> {
 
 impl Mix {
     fn attempt(&self, sources: &[&Record], index: u64) -> Option<Example> {
-        let dice = &mut Dice::new(self.seed, index);
+        let dice = &mut Dice::stream(self.seed, index);
         let ticket = dice.between(0.0, 1.0);
+        let is_resized = dice.chance(self.resized);
+        let resized = |part: &Part, dice: &mut Dice| {
+            let example = Example::of_resized(augment::upright(part)?, dice.between(0.15, 1.7))?;
+            let excess = example.tokens.iter().skip(PLAIN_TOKENS).filter(|token| **token != tokens::PAD).count();
+            let kept = |patience: f64| (-(excess as f64) / patience).exp() / part.steps.len().min(2) as f64;
+            dice.chance(self.patience.map_or(1.0, kept)).then_some(example)
+        };
         if ticket < self.varied && !sources.is_empty() {
             return (0..20).find_map(|_| {
                 let part = augment::varied(&dice.pick(sources).part, dice)?;
                 // Nearly half of the real parts are boxes and cylinders.
                 let is_plain = part.steps.len() == 1 && part.curve_count() != 2 && part.curve_count() <= 4;
-                if is_plain && dice.chance(0.7) { None } else { Example::of_part(part, false) }
+                match is_resized {
+                    _ if is_plain && dice.chance(0.4) => None,
+                    true => resized(&part, dice),
+                    false => Example::of_part(part, false),
+                }
             });
         }
-        let upright = ticket >= self.varied + self.placed;
-        procedural::part(dice, |dice, part| {
-            Example::of_part(if upright { augment::upright(&part)? } else { augment::placed(&part, dice)? }, upright)
+        procedural::part(dice, |dice, part| match is_resized {
+            _ if ticket >= self.varied + self.placed => Example::of_part(augment::upright(&part)?, true),
+            true => resized(&part, dice),
+            false => Example::of_part(augment::placed(&part, dice)?, false),
         })
     }
 }

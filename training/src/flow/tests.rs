@@ -11,8 +11,9 @@ use tch::{Device, Kind, Tensor};
 use super::eager::Eager;
 use super::examples::{self, Example};
 use super::networks::{CLASSES, LENGTH};
-use super::procedural::{self, Dice};
+use super::procedural;
 use super::{Recipe, augment, export, train};
+use crate::dice::Dice;
 use crate::nn::Ops;
 use crate::nn::onnx::Weights;
 use crate::nn::tests::{largest_difference, run, runtime};
@@ -24,6 +25,8 @@ const TINY: &str = r#"
     size = { layers = 1, width = 32, heads = 2, context = 16 }
     weights = "fp32"
     batch = 8
+    laggards = true
+    solver = { steps = 10, reports = 1 }
     schedule = { steps = 300, learning_rate = 2e-2, reports = 1 }
     [guidance]
     size = { layers = 1, width = 32, heads = 2, context = 16 }
@@ -33,8 +36,9 @@ const TINY: &str = r#"
 "#;
 
 fn generated(count: u64) -> Vec<Example> {
-    let upright =
-        |index| procedural::part(&mut Dice::new(7, index), |_, part| Example::of_part(augment::upright(&part)?, true));
+    let upright = |index| {
+        procedural::part(&mut Dice::stream(7, index), |_, part| Example::of_part(augment::upright(&part)?, true))
+    };
     (0..count).filter_map(upright).collect()
 }
 
@@ -66,12 +70,25 @@ fn generated_parts_are_varied_and_survive_their_file() {
 }
 
 #[test]
+fn a_resized_example_has_the_extent_asked_for_and_starts_at_the_origin() {
+    let resize = |example: &Example| Example::of_resized(augment::upright(&part_of(example))?, 0.9);
+    let resized: Vec<_> = generated(30).iter().filter_map(resize).collect();
+    assert!(resized.len() >= 20);
+    for example in resized {
+        let [low, high] = geometry::measure(&part_of(&example)).unwrap().bounds;
+        assert!(((high - low).max_element() - 0.9).abs() < 0.1, "{low} to {high}");
+        let extrusion = example.tokens.iter().position(|token| usize::from(*token) == tokens::EXTRUDE).unwrap();
+        assert_eq!(example.tokens[extrusion + 4..][..3], [128; 3]);
+    }
+}
+
+#[test]
 fn fitting_keeps_the_character_of_generated_parts() {
     let examples = generated(60);
     let mut met = 0;
     for (example, index) in examples.iter().zip(0..) {
-        let (drawn, dice) = (part_of(example), &mut Dice::new(8, index));
-        let volume = dice.spread(1e-3, 1e9);
+        let (drawn, dice) = (part_of(example), &mut Dice::stream(8, index));
+        let volume = dice.ratio(1e-3, 1e9);
         let area =
             (slenderness(example.area, example.volume) + dice.between(-0.01, 0.04)).exp() * volume.powf(2.0 / 3.0);
         let targets = Targets { area_mm2: Some(area), volume_mm3: Some(volume) };

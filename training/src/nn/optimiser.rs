@@ -1,4 +1,4 @@
-//! AdamW on one flat buffer, so that a step is a dozen kernels however many layers there are.
+//! AdamW on one flat buffer, so that a step is a dozen kernels however many layers there are, with Muon as an option.
 
 use tch::nn::VarStore;
 use tch::{Kind, Tensor};
@@ -9,6 +9,8 @@ pub struct Optimiser {
     /// Views into `weights`.
     parameters: Vec<Tensor>,
     weights: Tensor,
+    /// Where in `weights` each matrix that takes orthogonal steps starts, and its shape.
+    orthogonal: Vec<(i64, Vec<i64>)>,
     /// One where weight decay applies.
     decays: Tensor,
     mean: Tensor,
@@ -23,14 +25,19 @@ impl Optimiser {
         let mut parameters = variables.trainable_variables();
         let weights = flatten(parameters.iter().map(Tensor::detach));
         let decays = flatten(parameters.iter().map(|p| p.full_like(f64::from(p.dim() > 1))));
-        let mut start = 0;
+        let named = variables.variables();
+        let (mut start, mut orthogonal) = (0, Vec::new());
         for parameter in &mut parameters {
+            let is_it = |(name, other): (&String, &Tensor)| other.is_set_to(parameter) && is_hidden_matrix(name, other);
+            if schedule.orthogonal && named.iter().any(is_it) {
+                orthogonal.push((start, parameter.size()));
+            }
             parameter.set_data(&weights.narrow(0, start, parameter.numel() as i64).view_as(parameter));
             start += padded_length(parameter);
         }
         let (mean, mean_square) = (weights.zeros_like(), weights.zeros_like());
         let average = schedule.average.map(|_| weights.copy());
-        Self { parameters, weights, decays, mean, mean_square, average, schedule: schedule.clone() }
+        Self { parameters, weights, orthogonal, decays, mean, mean_square, average, schedule: schedule.clone() }
     }
 
     /// Takes step number `step`, counted from 0, without waiting for the device.
@@ -49,9 +56,15 @@ impl Optimiser {
         let correction = (1.0 - beta2.powf(count)).sqrt();
         let mut spread = self.mean_square.sqrt();
         spread += 1e-8 * correction;
-        spread *= -(1.0 - beta1.powf(count)) / (rate * correction);
+        spread *= (1.0 - beta1.powf(count)) / correction;
+        let mut direction = &self.mean / spread;
+        for (start, shape) in &self.orthogonal {
+            let mut matrices = direction.narrow(0, *start, shape.iter().product()).view(shape.as_slice());
+            matrices.copy_(&orthogonalised(&matrices));
+        }
         self.weights *= &self.decays * (-rate * self.schedule.weight_decay) + 1.0;
-        let _ = self.weights.addcdiv_(&self.mean, &spread);
+        direction *= rate;
+        self.weights -= direction;
         if let (Some(average), Some(decay)) = (&mut self.average, self.schedule.average) {
             let _ = average.lerp_(&self.weights, (1.0 - decay).max(9.0 / (count + 9.0)));
         }
@@ -74,6 +87,31 @@ impl Optimiser {
             .filter_map(|(name, tensor)| Some((format!("optimiser.{name}"), tensor?.shallow_clone())))
             .collect()
     }
+}
+
+/// Tables of embeddings, narrow heads and the flow's small solver learn better by plain AdamW.
+fn is_hidden_matrix(name: &str, tensor: &Tensor) -> bool {
+    let is_wide = tensor.size().iter().rev().take(2).filter(|size| **size >= 16).count() == 2;
+    is_wide && !name.starts_with("solver") && matches!(name.rsplit('.').next(), Some("weight" | "up" | "down"))
+}
+
+/// Muon's step (Jordan et al., 2024): the matrices with all singular values made nearly equal, by a Newton-Schulz
+/// iteration. Entries end as large as AdamW's typically are, so that one learning rate serves both.
+pub(super) fn orthogonalised(matrices: &Tensor) -> Tensor {
+    const POLYNOMIAL: [f64; 3] = [3.4445, -4.775, 2.0315];
+    const TYPICAL_ENTRY: f64 = 0.2;
+    let shape = matrices.size();
+    let (rows, columns) = (shape[shape.len() - 2], shape[shape.len() - 1]);
+    if rows > columns {
+        return orthogonalised(&matrices.mt()).mt();
+    }
+    let mut x = matrices.reshape([-1, rows, columns]);
+    x = &x / (x.square().sum_dim_intlist(&[1, 2][..], true, None).sqrt() + 1e-12);
+    for _ in 0..5 {
+        let gram = x.bmm(&x.mt());
+        x = x.baddbmm(&gram.baddbmm(&gram, &gram, POLYNOMIAL[1], POLYNOMIAL[2]), &x, POLYNOMIAL[0], 1.0);
+    }
+    x.view(shape.as_slice()) * (TYPICAL_ENTRY * (columns as f64).sqrt())
 }
 
 /// Fast GPU kernels need each tensor to start on a 16-byte boundary.

@@ -16,6 +16,8 @@ pub struct Schedule {
     /// The share of the run, at its end, over which the rate falls in a straight line to zero.
     pub decay: f64,
     pub betas: [f64; 2],
+    /// Whether hidden matrices take Muon's orthogonal steps, in place of AdamW's.
+    pub orthogonal: bool,
     /// Applies to matrices only.
     pub weight_decay: f64,
     /// The largest gradient norm.
@@ -36,6 +38,7 @@ impl Default for Schedule {
             warm_up: 0.03,
             decay: 0.7,
             betas: [0.9, 0.98],
+            orthogonal: false,
             weight_decay: 0.01,
             clip: 1.0,
             average: None,

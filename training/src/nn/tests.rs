@@ -179,3 +179,14 @@ fn a_resumed_run_ends_as_an_unbroken_one() {
     assert!(largest_difference(&attempt(broken.path(), 2, true).unwrap(), &expected) < 1e-6);
     assert_eq!(std::fs::read_to_string(broken.path().join("curves.csv")).unwrap().lines().count(), 3);
 }
+
+#[test]
+fn an_orthogonal_step_keeps_a_matrix_s_directions_and_evens_their_sizes() {
+    tch::manual_seed(0);
+    let uneven =
+        Tensor::randn([48, 16], (Kind::Float, Device::Cpu)) * Tensor::linspace(1, 20, 16, tch::kind::FLOAT_CPU);
+    let (left, _, right) = uneven.svd(true, true);
+    let sizes = left.tr().mm(&optimiser::orthogonalised(&uneven)).mm(&right) / (0.2 * 48_f64.sqrt());
+    assert!(largest_difference(&sizes, &Tensor::eye(16, tch::kind::FLOAT_CPU)) < 0.35);
+    assert!(largest_difference(&sizes, &sizes.diag(0).diag(0)) < 1e-3);
+}

@@ -8,7 +8,7 @@ use glam::{DVec3, Mat3, Vec3};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::captions::Dice;
+use crate::dice::Dice;
 
 const POINTS: usize = 2_000;
 /// A search for the nearest cloud or pose estimates each from this many points, and measures the best few in full.

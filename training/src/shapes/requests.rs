@@ -15,8 +15,9 @@ use super::metrics::{Solid, Trial, percent, posed_chamfer, print_row, table_1};
 use super::sheet;
 use crate::Invocation;
 use crate::backbone;
-use crate::captions::{Dice, edit, is_validation, plain};
+use crate::captions::{edit, is_validation, plain};
 use crate::data::{Corpus, Record, Split};
+use crate::dice::Dice;
 
 /// A result is recognised if it is nearer its own true part than those of this many following rows.
 const RIVALS: usize = 4;

@@ -9,7 +9,8 @@ use super::metrics::{mean, print_row};
 use super::sheet;
 use crate::Invocation;
 use crate::backbone::Split;
-use crate::captions::{Design, Dice, Material, Voice, caption, captioned, described, edit, redrawn};
+use crate::captions::{Design, Material, Voice, caption, captioned, described, edit, redrawn};
+use crate::dice::Dice;
 
 const ROWS: usize = 48;
 const DRAWS: u32 = 1000;

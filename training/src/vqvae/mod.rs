@@ -1,17 +1,16 @@
 //! Trains and exports the primitive VQ-VAE.
 
 mod batch;
+pub mod coordinates;
 mod network;
 mod objective;
 mod scribble;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-
 use anyhow::{Result, ensure};
 use billet::language::primitives::pair::Token;
-use billet::language::primitives::pooling::{EncoderInput, MAX_TOKENS};
+use billet::language::primitives::pooling::MAX_TOKENS;
 use billet::language::primitives::{Frame, Pooling};
 use glam::DVec3;
 use rayon::prelude::*;
@@ -20,8 +19,9 @@ use tch::Device;
 use tch::nn::VarStore;
 
 use crate::Invocation;
-use crate::captions::{Design, Dice};
+use crate::captions::Design;
 use crate::data::Corpus;
+use crate::dice::Dice;
 use crate::nn::{self, Schedule, WEIGHTS_FILE};
 use batch::Batch;
 use network::{Network, Sizes};
@@ -29,8 +29,6 @@ use objective::{Loss, Objective};
 
 /// Batches cut from one draw of pairs sorted by length, so that little of each is padding.
 const BUCKETS: usize = 4;
-/// Random pairs enough to hold every primitive of pooling by coordinate many times.
-const SURVEY: usize = 5_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -118,13 +116,10 @@ pub fn export(invocation: &Invocation) -> Result<()> {
 /// Pooling by coordinate has so few primitives that each can have its own vector as a code, which loses nothing.
 /// They go in a fixed order, so a backbone can be used with any VQ-VAE that pools in this way.
 fn fit_codebook(network: &mut Network) {
-    let mut dice = Dice::new(0);
-    let split = |_| Pooling::Coordinate.split(&scribble::scribble(&mut dice.0).tokens()).passages;
-    let passages: BTreeSet<_> = (0..SURVEY).flat_map(split).collect();
-    let input = EncoderInput::new(&passages.iter().collect::<Vec<_>>());
+    let input = coordinates::all();
     let [features, padding, masks] = batch::encoder_tensors(&input, Device::Cpu);
     network.codebook = network.encode(&features, &padding, &masks).flatten(0, 1).detach();
-    network.sizes.codes = passages.len() as i64;
+    network.sizes.codes = input.padding.nrows() as i64;
 }
 
 fn write(network: &Network, folder: &std::path::Path) -> Result<()> {

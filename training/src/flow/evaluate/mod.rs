@@ -1,9 +1,9 @@
-//! `evaluate flow`: the paper's tables for an exported bundle, and the quality and speed of exact results.
+//! `evaluate flow`: the paper's tables for an exported bundle, and the quality of exact results.
 
 mod exact;
 mod paper;
 mod raw;
-mod speed;
+pub mod speed;
 
 use std::fs;
 use std::path::PathBuf;
@@ -23,6 +23,8 @@ use crate::data::{Corpus, Source, distinct, json_lines};
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Section {
+    /// The full sampler's row of Table 1, alone.
+    Raw,
     /// Tables 1 and 2.
     Errors,
     /// Tables 4 and 5.
@@ -32,7 +34,6 @@ enum Section {
     /// The points on which the paper and its code differ.
     Variants,
     Exact,
-    Speed,
 }
 
 #[derive(Deserialize)]
@@ -52,7 +53,7 @@ impl Default for Evaluation {
     fn default() -> Self {
         use Section::*;
         Self {
-            sections: vec![Errors, Ablations, Sweeps, Variants, Exact, Speed],
+            sections: vec![Errors, Ablations, Sweeps, Variants, Exact],
             targets: usize::MAX,
             targets_file: None,
             seed: 0,
@@ -75,12 +76,12 @@ pub fn evaluate(invocation: &Invocation) -> Result<()> {
     let mut report = String::new();
     for section in &options.sections {
         let text = match section {
+            Section::Raw => paper::raw(&mut scorer, options.raw)?,
             Section::Errors => paper::errors(&mut scorer, options.raw)?,
             Section::Ablations => paper::ablations(&mut scorer, options.raw)?,
             Section::Sweeps => paper::sweeps(&mut scorer, options.raw)?,
             Section::Variants => paper::variants(&mut scorer, options.raw)?,
             Section::Exact => exact::report(&workers, &in_millimetres()?, options, &folder)?,
-            Section::Speed => speed::report(invocation, &recipe, scorer.labels(), &in_millimetres()?)?,
         };
         println!("{text}");
         report += &(text + "\n");

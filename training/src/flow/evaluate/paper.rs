@@ -33,6 +33,10 @@ fn titles(both: u32, alone: u32) -> [(String, Given); 3] {
     ]
 }
 
+pub fn raw(scorer: &mut Scorer, full: Sampler) -> Result<String> {
+    table(scorer, "Raw draws", Given::Both, &[("TGBFN", full)])
+}
+
 pub fn errors(scorer: &mut Scorer, full: Sampler) -> Result<String> {
     let [plain, .., full] = stages(full);
     let with_baseline = |(title, given): (String, Given)| {
@@ -65,6 +69,7 @@ pub fn variants(scorer: &mut Scorer, full: Sampler) -> Result<String> {
         flipped(|v| &mut v.joint_density, ["Root of the density (code)", "Joint density (paper)"]),
         flipped(|v| &mut v.draw_final_tokens, ["Likeliest final tokens (code)", "Drawn final tokens (paper)"]),
         flipped(|v| &mut v.log_density, ["Density of the figures (both)", "Density of their logarithms"]),
+        flipped(|v| &mut v.sizes_last, ["Sizes with the other tokens (both)", "Sizes last"]),
     ];
     table(scorer, "The paper against its code", Given::Both, &rows)
 }

@@ -5,10 +5,10 @@ use billet::flow::pose::on_world_planes;
 use billet::part::{Face, Step};
 use glam::{DAffine3, DVec2, dvec2, dvec3};
 
-use super::dice::Dice;
 use super::drawing::Axis::{X, Y, Z};
 use super::drawing::{belt, circle, disc, pierced, rectangle, slot};
 use super::outlines::Outline;
+use crate::dice::Dice;
 
 /// A tab on a foot of the given half-width at y = 0, with holes above `clear`.
 fn tab(dice: &mut Dice, half: f64, height: f64, clear: f64) -> Option<Face> {
@@ -33,7 +33,7 @@ fn tab(dice: &mut Dice, half: f64, height: f64, clear: f64) -> Option<Face> {
 
 /// Two drilled legs at right angles.
 pub fn angle(dice: &mut Dice) -> Option<Vec<Step>> {
-    let (half, wall) = (dice.between(0.17, 0.6), dice.spread(0.015, 0.22));
+    let (half, wall) = (dice.between(0.17, 0.6), dice.ratio(0.015, 0.22));
     let height = dice.between(0.55, 1.1);
     let (foot, upright) = (tab(dice, half, 1.0, wall)?, tab(dice, half, height, wall)?);
     let forwards = DAffine3::from_scale(dvec3(1.0, -1.0, 1.0));
@@ -42,7 +42,7 @@ pub fn angle(dice: &mut Dice) -> Option<Vec<Step>> {
 
 /// A drilled base with a lug or a bearing ring standing on it.
 pub fn mount(dice: &mut Dice) -> Option<Vec<Step>> {
-    let (half, base) = (dice.between(0.13, 0.4), dice.spread(0.03, 0.16));
+    let (half, base) = (dice.between(0.13, 0.4), dice.ratio(0.03, 0.16));
     let radius = dice.between(0.16, 0.26);
     let seat = dvec2(radius.midpoint(0.5), 0.0);
     let hole_radius = (0.5 - seat.x).min(half) * dice.between(0.35, 0.5);
@@ -75,7 +75,7 @@ pub fn clevis(dice: &mut Dice) -> Option<Vec<Step>> {
     let top = ring.bounds()[1].y;
     let half = dice.between(0.18, 0.5);
     let body = Y.add([-half, half], pierced(ring, [circle(eye, (top - eye.y) * dice.between(0.35, 0.6))]));
-    let cheek = half * dice.spread(0.12, 0.6);
+    let cheek = half * dice.ratio(0.12, 0.6);
     let floor = (cheek * dice.between(1.0, 1.6)).min(0.45 * eye.y);
     let gap = X.cut(X.through(&body), rectangle([cheek - half, half - cheek], [floor, top + 0.04]));
     Some(vec![body, gap])
@@ -84,7 +84,7 @@ pub fn clevis(dice: &mut Dice) -> Option<Vec<Step>> {
 /// An eye on the end of a rod, or a rod with an eye at each end.
 pub fn rod_end(dice: &mut Dice) -> Option<Vec<Step>> {
     let (inner, half) = (dice.between(0.22, 0.36), dice.between(0.22, 0.5));
-    let (rod, length) = (half.min(0.4) * dice.between(0.55, 0.85), dice.spread(1.1, 6.0));
+    let (rod, length) = (half.min(0.4) * dice.between(0.55, 0.85), dice.ratio(1.1, 6.0));
     let eye = |x: f64, size: f64| pierced(circle(dvec2(x, 0.0), 0.5 * size), [circle(dvec2(x, 0.0), inner * size)]);
     let sunk = (inner + 0.03).max(0.3);
     if sunk.hypot(rod) > 0.49 {

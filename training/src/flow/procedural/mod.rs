@@ -1,14 +1,13 @@
 //! Random mechanical parts for training, composed from outlines, hole patterns and machining features.
 
 mod brackets;
-mod dice;
 mod drawing;
 mod outlines;
 mod plates;
 mod sections;
 mod turned;
 
-pub use dice::Dice;
+use crate::dice::Dice;
 
 use billet::Part;
 use billet::part::Step;

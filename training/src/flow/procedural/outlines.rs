@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use billet::part::{Face, Loop, Vertex};
 use glam::{DVec2, dvec2};
 
-use super::dice::Dice;
 use super::drawing::{around, belt, circle, disc, distance, eased, mirrored, moved, path, polygon, rectangle, slot};
+use crate::dice::Dice;
 
 /// The thinnest wall that survives quantising, for a sketch of about unit size.
 pub const WALL: f64 = 0.035;
@@ -94,7 +94,7 @@ impl Outline {
     }
 
     pub fn oblong(dice: &mut Dice) -> Self {
-        let half_width = if dice.chance(0.25) { 0.5 } else { dice.spread(0.09, 0.42) };
+        let half_width = if dice.chance(0.25) { 0.5 } else { dice.ratio(0.09, 0.42) };
         let inset = dice.between(0.08, 0.16).min(half_width * 0.55);
         let corner = dvec2(0.5 - inset, half_width - inset);
         let end = 0.5 - dice.between(0.1, 0.22).min(1.2 * half_width);

@@ -3,15 +3,15 @@
 use billet::part::{Face, Loop, Step};
 use glam::{DVec2, dvec2};
 
-use super::dice::Dice;
 use super::drawing::Axis::{X, Y, Z};
 use super::drawing::{circle, disc, eased, pierced, rectangle, slot};
 use super::outlines::{Outline, WALL, bore};
+use crate::dice::Dice;
 
 /// From sheet metal to a block, against an outline of unit size.
 fn thickness(dice: &mut Dice) -> f64 {
     let (low, high) = dice.weighted(&[(3, (0.005, 0.04)), (5, (0.04, 0.25)), (2, (0.25, 1.1))]);
-    dice.spread(low, high)
+    dice.ratio(low, high)
 }
 
 fn perhaps_drilled(dice: &mut Dice, outline: &Outline, chance: f64) -> Face {
@@ -61,7 +61,7 @@ pub fn hubbed(dice: &mut Dice) -> Option<Vec<Step>> {
     let outline = if dice.chance(0.7) { Outline::simple(dice) } else { Outline::any(dice) };
     let mut face = perhaps_drilled(dice, &outline, 0.9);
     let (core, clear) = clear_core(&outline, &face, 0.1)?;
-    let (base, radius) = (dice.spread(0.015, 0.25), clear * dice.between(0.6, 0.98));
+    let (base, radius) = (dice.ratio(0.015, 0.25), clear * dice.between(0.6, 0.98));
     let mut hub = Face::from(circle(core, radius));
     if dice.chance(0.85) {
         hub.holes.push(circle(core, (radius * dice.between(0.45, 0.85)).min(radius - WALL)));
@@ -69,7 +69,7 @@ pub fn hubbed(dice: &mut Dice) -> Option<Vec<Step>> {
             face.holes.extend(hub.holes.clone());
         }
     }
-    let top = base + dice.spread(0.07, 0.8);
+    let top = base + dice.ratio(0.07, 0.8);
     Some(vec![Z.add([0.0, base], face), Z.add([base, top], hub)])
 }
 
@@ -78,7 +78,7 @@ pub fn machined(dice: &mut Dice) -> Option<Vec<Step>> {
     let outline = if dice.chance(0.7) { Outline::simple(dice) } else { Outline::any(dice) };
     let mut face = perhaps_drilled(dice, &outline, 0.7);
     let (core, clear) = clear_core(&outline, &face, 0.1)?;
-    let height = dice.spread(0.1, 1.1);
+    let height = dice.ratio(0.1, 1.1);
     let whole = Z.add([0.0, height], outline.ring.clone());
     let from_top = [height * dice.between(0.3, 0.75), Z.through(&whole)[1]];
     let radius = clear * dice.between(0.5, 0.95);
@@ -105,7 +105,7 @@ pub fn machined(dice: &mut Dice) -> Option<Vec<Step>> {
 
 /// An open box, a cup or a lid.
 pub fn tray(dice: &mut Dice) -> Option<Vec<Step>> {
-    let (half, wall) = (dice.between(0.2, 0.5), dice.spread(0.028, 0.12));
+    let (half, wall) = (dice.between(0.2, 0.5), dice.ratio(0.028, 0.12));
     let oblong = |inset: f64| rectangle([inset - 0.5, 0.5 - inset], [inset - half, half - inset]);
     let stadium = |inset: f64| slot(DVec2::ZERO, dvec2(0.5 - 0.7 * half, 0.0), 0.7 * half - inset);
     let (outside, inside): (Loop, Loop) = match dice.below(9) {
@@ -122,7 +122,7 @@ pub fn tray(dice: &mut Dice) -> Option<Vec<Step>> {
         1 => vec![circle(seat, radius), circle(-seat, radius)],
         _ => vec![disc(room.y * dice.between(0.25, 0.6))],
     };
-    let (floor, height) = (wall, wall + dice.spread(0.06, 1.0));
+    let (floor, height) = (wall, wall + dice.ratio(0.06, 1.0));
     let body = Z.add([0.0, height], pierced(outside, holes));
     let pocket = Z.cut([floor, Z.through(&body)[1]], inside);
     Some(vec![body, pocket])

@@ -3,10 +3,10 @@
 use billet::part::{Face, Loop, Step};
 use glam::{DVec2, dvec2};
 
-use super::dice::Dice;
 use super::drawing::Axis::{X, Z};
 use super::drawing::{around, circle, disc, eased, mirrored, path, pierced, polygon, rectangle, slot};
 use super::outlines::Outline;
+use crate::dice::Dice;
 
 /// A cross-section of unit width, standing on y = 0.
 struct Section {
@@ -17,7 +17,7 @@ struct Section {
 
 fn section(dice: &mut Dice) -> Section {
     let height = if dice.chance(0.3) { 1.0 } else { dice.between(0.35, 0.9) };
-    let wall = dice.spread(0.04, 0.2).min(0.28 * height);
+    let wall = dice.ratio(0.04, 0.2).min(0.28 * height);
     let (inner, below) = (0.5 - wall, height - wall);
     let waist = dice.between(0.18, 0.28);
     let ears = |from: f64| [-1.0, 1.0].map(|side| (side * from.midpoint(0.5), (0.5 - from) / 2.0)).to_vec();
@@ -98,7 +98,7 @@ fn section(dice: &mut Dice) -> Section {
 /// A length of section lying on its base, often drilled.
 pub fn rail(dice: &mut Dice) -> Option<Vec<Step>> {
     let Section { face, lands } = section(dice);
-    let length = if dice.chance(0.85) { dice.spread(0.4, 3.0) } else { dice.spread(3.0, 9.0) };
+    let length = if dice.chance(0.85) { dice.ratio(0.4, 3.0) } else { dice.ratio(3.0, 9.0) };
     let mut steps = vec![X.add([0.0, length], face)];
     let through = Z.through(&steps[0]);
     let Some(&(middle, half)) = lands.first().filter(|_| length < 6.0 && dice.chance(0.8)) else { return Some(steps) };
@@ -117,7 +117,7 @@ pub fn rail(dice: &mut Dice) -> Option<Vec<Step>> {
 
 /// A ring, a bush or a length of tube.
 pub fn tube(dice: &mut Dice) -> Option<Vec<Step>> {
-    let inner = 0.5 - dice.spread(0.02, 0.3);
+    let inner = 0.5 - dice.ratio(0.02, 0.3);
     let face = match dice.below(6) {
         0 => pierced(Loop::polygon(around(6, 0.577, 0.0)), [disc(inner)]),
         1 => {
@@ -138,5 +138,5 @@ pub fn tube(dice: &mut Dice) -> Option<Vec<Step>> {
         2 => pierced(disc(0.5), [super::outlines::bore(dice, DVec2::ZERO, inner.min(0.4))]),
         _ => pierced(disc(0.5), [disc(inner)]),
     };
-    Some(vec![Z.add([0.0, dice.spread(0.03, 12.0)], face)])
+    Some(vec![Z.add([0.0, dice.ratio(0.03, 12.0)], face)])
 }

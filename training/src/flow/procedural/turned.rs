@@ -3,14 +3,14 @@
 use billet::part::{Loop, Operation, Step};
 use glam::{DVec2, dvec2};
 
-use super::dice::Dice;
 use super::drawing::Axis::{X, Y, Z};
 use super::drawing::{around, circle, disc, pierced, rectangle, slot};
 use super::outlines::bore;
+use crate::dice::Dice;
 
 /// Two or three diameters on one axis, solid or bored.
 pub fn stepped(dice: &mut Dice) -> Option<Vec<Step>> {
-    let length = dice.spread(0.3, 7.0);
+    let length = dice.ratio(0.3, 7.0);
     let (second, third) = (dice.between(0.26, 0.41), dice.between(0.55, 0.8));
     let radii = dice
         .pick(&[
@@ -27,7 +27,7 @@ pub fn stepped(dice: &mut Dice) -> Option<Vec<Step>> {
     let bored = length < 5.0 && dice.chance(0.65);
     let shares: Vec<_> = radii
         .iter()
-        .map(|radius| if *radius == 0.5 { dice.spread(0.12, 1.2) } else { dice.between(0.6, 1.4) })
+        .map(|radius| if *radius == 0.5 { dice.ratio(0.12, 1.2) } else { dice.between(0.6, 1.4) })
         .collect();
     let mut steps = Vec::new();
     let mut top = 0.0;
@@ -46,7 +46,7 @@ pub fn stepped(dice: &mut Dice) -> Option<Vec<Step>> {
 
 /// A wheel with a groove round its rim, or with a recessed web.
 pub fn pulley(dice: &mut Dice) -> Option<Vec<Step>> {
-    let (width, radius) = (dice.spread(0.15, 1.3), dice.between(0.08, 0.2));
+    let (width, radius) = (dice.ratio(0.15, 1.3), dice.between(0.08, 0.2));
     let body = Z.add([0.0, width], pierced(disc(0.5), [bore(dice, DVec2::ZERO, radius)]));
     let cheek = width * dice.between(0.1, 0.3);
     let cut = if dice.chance(0.6) {
@@ -61,7 +61,7 @@ pub fn pulley(dice: &mut Dice) -> Option<Vec<Step>> {
 /// A head on a shank: bolts, screws, studs, pins and hollow fittings.
 pub fn fastener(dice: &mut Dice) -> Option<Vec<Step>> {
     let (radius, head) = (dice.between(0.22, 0.34), dice.between(0.25, 0.65));
-    let top = head + dice.spread(0.35, 6.0);
+    let top = head + dice.ratio(0.35, 6.0);
     let hexagon = |radius: f64| Loop::polygon(around(6, radius, 0.0));
     let shank = Z.add([head, top], disc(radius));
     let round_head = Z.add([0.0, head], disc(0.5));
@@ -92,7 +92,7 @@ pub fn fastener(dice: &mut Dice) -> Option<Vec<Step>> {
 
 /// A bar or a collar with cross holes, a flat, a keyway or a slit.
 pub fn shaft(dice: &mut Dice) -> Option<Vec<Step>> {
-    let length = if dice.chance(0.5) { dice.spread(0.35, 1.5) } else { dice.spread(1.5, 9.0) };
+    let length = if dice.chance(0.5) { dice.ratio(0.35, 1.5) } else { dice.ratio(1.5, 9.0) };
     let bored = length < 4.0 && dice.chance(0.6);
     let inner = dice.between(0.12, 0.36);
     let body = Z.add([0.0, length], pierced(disc(0.5), bored.then(|| disc(inner))));
@@ -130,10 +130,10 @@ pub fn compact(dice: &mut Dice) -> Option<Vec<Step>> {
         dice.pick(&[disc(0.5), disc(0.5), Loop::polygon(around(8, 0.53, 0.5)), Loop::polygon(around(6, 0.55, 0.0))]);
     let body = Z.add([-half, half], ring);
     let (across, beyond) = (Y.through(&body), Z.through(&body)[1]);
-    let radius = dice.spread(0.07, 0.25);
+    let radius = dice.ratio(0.07, 0.25);
     Some(match dice.below(6) {
-        0 | 1 => vec![body, Z.cut([half - dice.spread(0.06, 0.4), beyond], bore(dice, DVec2::ZERO, radius))],
-        2 | 3 => vec![body, Z.add([half, half + dice.spread(0.06, 0.3)], disc(radius + 0.15))],
+        0 | 1 => vec![body, Z.cut([half - dice.ratio(0.06, 0.4), beyond], bore(dice, DVec2::ZERO, radius))],
+        2 | 3 => vec![body, Z.add([half, half + dice.ratio(0.06, 0.3)], disc(radius + 0.15))],
         crossings => {
             let crossing = |axis: super::drawing::Axis, radius| axis.step(Operation::Intersect, across, disc(radius));
             let (second, third) = (dice.between(0.52, 0.56), dice.between(0.47, 0.51));

@@ -10,6 +10,11 @@ impl Dice {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    /// Each `stream` of one seed is independent, so that work can be split among threads in any order.
+    pub fn stream(seed: u64, stream: u64) -> Self {
+        Self(crate::backbone::stream(seed, stream))
+    }
+
     pub fn chance(&mut self, probability: f64) -> bool {
         self.0.random_bool(probability)
     }
@@ -31,18 +36,18 @@ impl Dice {
         self.0.random_range(0..count)
     }
 
-    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())]
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
     }
 
     pub fn any<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         (!items.is_empty()).then(|| &items[self.below(items.len())])
     }
 
-    pub fn weighted<T: Copy>(&mut self, items: &[(f64, T)]) -> T {
-        let mut left = self.between(0.0, items.iter().map(|(weight, _)| weight).sum());
-        let found = items.iter().find(|(weight, _)| {
-            left -= weight;
+    pub fn weighted<T: Copy>(&mut self, items: &[(impl Into<f64> + Copy, T)]) -> T {
+        let mut left = self.between(0.0, items.iter().map(|&(weight, _)| weight.into()).sum());
+        let found = items.iter().find(|&&(weight, _)| {
+            left -= weight.into();
             left < 0.0
         });
         found.unwrap_or(&items[0]).1
