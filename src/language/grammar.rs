@@ -133,7 +133,7 @@ fn describes(head: Word) -> Option<bool> {
 /// Whether a step with this head can have the argument.
 fn belongs(head: Word, word: Word) -> bool {
     let within = |first, last| (first..=last).contains(&word);
-    let selects = within(Word::TheHole, Word::Sized);
+    let selects = within(Word::TheHole, Word::Sized) || within(Word::TheBody, Word::OddOne);
     let sizes = within(Word::Inside, Word::BossOnly);
     let places = within(Word::OnBottom, Word::Turn);
     match head {
@@ -148,9 +148,9 @@ fn belongs(head: Word, word: Word) -> bool {
         Word::Add | Word::Cut | Word::Notch | Word::Groove | Word::Keyway | Word::Flat | Word::Slit => {
             word.role() == Role::Shape || sizes || places || word == Word::Blind
         }
-        Word::Change => within(Word::TheHole, Word::KeepBack),
+        Word::Change => selects || within(Word::Rect, Word::KeepBack),
         Word::Move | Word::Copy => selects || places,
-        Word::Remove => selects,
+        Word::Remove => selects || matches!(word, Word::TheTab | Word::TheEnd),
         Word::Scale => sizes || within(Word::More, Word::Times) || word == Word::Factor,
         _ => false,
     }

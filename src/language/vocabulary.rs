@@ -159,6 +159,8 @@ words! {
     Flag: Thread "thread", Countersink "countersink", Gear "gear", Dome "dome", Taper "taper",
         EdgeBreak "edge_break", Lettering "lettering", Knurl "knurl", Helix "helix", Bend "bend",
         Freeform "freeform", Standard "standard", Relation "relation", Pattern "pattern", Assembly "assembly";
+    Flag: TheTab "the_tab", TheEnd "the_end", TheBody "the_body", RoundOne "round_one", SquareOne "square_one",
+        OddOne "odd_one";
 }
 
 const _: () = assert!(Word::ALL.len() <= (FIRST_POINTER - FIRST_WORD) as usize);

@@ -1,16 +1,18 @@
 //! A step's new sizes. They are recorded as changes, so that the edit can be replayed on a slightly different part.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::loops::near;
 use super::refuse;
 use crate::Result;
 use crate::language::features::site::parallel;
+use crate::language::features::{Choices, Sizes, profile};
 use crate::language::program::{Instruction, Value};
 use crate::language::quantity::Prefix;
 use crate::language::reading::Reading;
 use crate::language::vocabulary::Word;
 use crate::limits::CURVES;
+use crate::part::Loop;
 use crate::targets::figure;
 
 /// An edit of many unlike features reports only the first few.
@@ -88,6 +90,24 @@ impl<'a, 'r> Ask<'a, 'r> {
         self.used.iter().filter(is_size).count() == 1
             && !is_placed
             && self.changes.iter().any(|change| !near(*change, 0.0))
+    }
+
+    /// Runs an edit that leaves nothing in the report if it fails.
+    pub fn tentatively<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let report = self.reading.report.clone();
+        edit(self).inspect_err(|_| self.reading.report = report)
+    }
+
+    /// The step's shape about the origin, and whether the request gives any size of it.
+    pub fn outline(&mut self, usual: DVec2) -> Result<(Loop, bool)> {
+        let choices = Choices::default();
+        let mut sizes = Sizes::new(self.step, 0, self.reading, &choices);
+        let ring = profile::outline(&mut sizes, usual)?;
+        let is_sized = sizes.used.iter().any(|size| size.stated);
+        let unread = sizes.unread();
+        let keys = self.step.arguments.iter().map(|(key, _)| *key);
+        keys.filter(|key| unread.iter().all(|each| each.0 != *key)).for_each(|key| self.mark_read(key));
+        Ok((ring, is_sized))
     }
 
     pub fn record(&mut self) {

@@ -4,9 +4,11 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DVec2, DVec3};
 
+use super::bites::BiteKind;
 use super::loops::{self, Form, NEAR, cell};
 use super::prism::{Drawn, Prism, Prisms, hull, material, overlap};
 use crate::language::features::site::{parallel, positive};
+use crate::language::vocabulary::Word;
 use crate::part::{Edge, Loop};
 
 /// How far from a surface it is sounded.
@@ -26,6 +28,8 @@ pub enum Kind {
     Notch,
     Groove,
     Keyway,
+    /// Some edges of a solid's outline. The survey lists none.
+    Bite(BiteKind),
     /// Something with no name, which only follows what it is on.
     Other,
 }
@@ -37,6 +41,8 @@ pub struct Feature {
     /// Prisms with one outline: a bore may be drawn once in a flange and again in its hub.
     pub pieces: Vec<usize>,
     pub form: Form,
+    /// The word that picks it out by its outline.
+    pub look: Word,
     pub area: f64,
     /// The outline's longer and shorter direction, and the extrusion's.
     pub axes: [DVec3; 3],
@@ -50,14 +56,26 @@ pub struct Feature {
 impl Feature {
     /// As drawn, before any sounding.
     pub fn new(prisms: &Prisms, pieces: Vec<usize>) -> Self {
-        let prism = &prisms.all[pieces[0]];
+        Self::of(&pieces.iter().map(|piece| &prisms.all[*piece]).collect::<Vec<_>>(), pieces)
+    }
+
+    pub fn of(prisms: &[&Prism], pieces: Vec<usize>) -> Self {
+        let prism = prisms[0];
         let (form, hub) = loops::form(&prism.ring);
         let axes = axes_of(prism);
-        let extents = axes.map(|axis| hull(pieces.iter().map(|at| prisms.all[*at].extent(axis))).unwrap_or_default());
+        let extents = axes.map(|axis| hull(prisms.iter().map(|prism| prism.extent(axis))).unwrap_or_default());
         let middle: DVec3 = axes.iter().zip(extents).map(|(axis, [low, high])| axis * low.midpoint(high)).sum();
         let centre = hub.map_or(middle, |hub| prism.plane.to_world(hub, prism.plane.to_local(middle).z));
         let (area, open) = (prism.ring.signed_area().abs(), [[false; 2]; 3]);
-        Self { kind: Kind::Other, solid: prism.solid, pieces, form, area, axes, extents, open, centre }
+        let look = match &loops::simplified(&prism.ring) {
+            ring if ring.curve_count() <= 2 => Word::RoundOne,
+            // Rounded corners take a little from a rectangle's box.
+            _ if form == Form::Other && area > 0.94 * extents[..2].iter().map(|[low, high]| high - low).product::<f64>() => {
+                Word::SquareOne
+            }
+            _ => Word::OddOne,
+        };
+        Self { kind: Kind::Other, solid: prism.solid, pieces, form, look, area, axes, extents, open, centre }
     }
 
     pub fn axis(&self) -> DVec3 {
@@ -137,9 +155,13 @@ impl Feature {
             Kind::Slot => "slot",
             Kind::Window => "window",
             Kind::Pocket => "pocket",
-            Kind::Notch => "notch",
+            Kind::Notch | Kind::Bite(BiteKind::Notch) => "notch",
             Kind::Groove => "groove",
             Kind::Keyway => "keyway",
+            Kind::Bite(BiteKind::Tab) => "tab",
+            Kind::Bite(BiteKind::Corner) => "corner",
+            Kind::Bite(BiteKind::End) => "shaped end",
+            Kind::Other if self.solid => "body",
             Kind::Other => "feature",
         }
     }

@@ -4,6 +4,7 @@
 //! is made to a [`draft`]. The result is surveyed again and refused if anything else about it has changed.
 
 mod ask;
+pub mod bites;
 mod body;
 mod checks;
 mod depth;
@@ -14,6 +15,7 @@ mod loops;
 mod motion;
 mod notches;
 mod nouns;
+mod outline;
 mod pattern;
 mod place;
 mod prism;
@@ -47,8 +49,7 @@ pub fn apply(part: &Part, step: &Instruction, selection: Option<DVec3>, reading:
     let edited = match step.head {
         Word::Scale => body::scale(survey, ask),
         Word::Change => change(survey, ask),
-        _ if ask.has(Word::TheCorners) && step.head == Word::Remove => revise(survey, ask, &rounding::change),
-        Word::Remove => revise(survey, ask, &place::remove),
+        Word::Remove => remove(survey, ask),
         Word::Move | Word::Copy => revise(survey, ask, &place::relocate),
         head => Err(Error::Argument(format!("`{}` is not a step that edits", head.name()))),
     };
@@ -58,7 +59,22 @@ pub fn apply(part: &Part, step: &Instruction, selection: Option<DVec3>, reading:
     })
 }
 
+/// What the survey does not know as a feature may still be a bite out of an outline.
+fn remove(survey: &Survey, ask: &mut Ask) -> Result<Part> {
+    let bite = outline::bite_named(ask);
+    let as_bite = |ask: &mut Ask, bite| revise(survey, ask, &|draft, ask| outline::remove_bites(draft, ask, bite));
+    if let Some(bite) = bite.filter(|_| ask.any(&[Word::TheTab, Word::TheEnd])) {
+        return as_bite(ask, bite);
+    }
+    let edit = if ask.has(Word::TheCorners) { rounding::change } else { place::remove };
+    ask.tentatively(|ask| revise(survey, ask, &edit))
+        .or_else(|refusal| bite.and_then(|bite| as_bite(ask, bite).ok()).ok_or(refusal))
+}
+
 fn change(survey: &Survey, ask: &mut Ask) -> Result<Part> {
+    if let Some(shape) = ask.step.shape() {
+        return outline::reshape(survey, ask, shape);
+    }
     if ask.has(Word::TheCorners) && !ask.any(pattern::KEYS) {
         return revise(survey, ask, &rounding::change);
     }

@@ -93,6 +93,7 @@ pub fn choices<'a>(survey: &'a Survey, ask: &Ask, noun: Word) -> Vec<Found<'a>> 
             }
             vec![if is_shaft { of(&[Kind::Base, Kind::Boss]) } else { bosses }]
         }
+        TheBody => vec![survey.solids().collect()],
         _ if ask.has(Selected) || ask.selection.is_some() => vec![all(&|feature| feature.kind != Kind::Other)],
         _ => {
             let is_named = |feature: &Feature| {

@@ -1,5 +1,7 @@
 //! Moves, copies and removes features.
 
+use std::collections::HashSet;
+
 use glam::DAffine3;
 
 use super::ask::Ask;
@@ -52,7 +54,8 @@ pub fn remove(draft: &mut Draft, ask: &mut Ask) -> Result<()> {
     let features = select::features(survey, ask)?;
     for feature in &features {
         if feature.kind == Kind::Base {
-            return refuse("the base cannot be removed");
+            remove_base(draft, ask, &features)?;
+            continue;
         }
         if feature.kind == Kind::Counterbore {
             draft.remove(feature);
@@ -79,7 +82,20 @@ pub fn remove(draft: &mut Draft, ask: &mut Ask) -> Result<()> {
             reopen_holes(draft, feature)?;
         }
     }
-    ask.say(format!("removed {}", select::name(&features)));
+    let is_base = matches!(features[..], [only] if only.kind == Kind::Base);
+    ask.say(format!("removed {}", if is_base { "the base".into() } else { select::name(&features) }));
+    Ok(())
+}
+
+/// Leaves the other solids, with the cuts that are in them.
+fn remove_base(draft: &mut Draft, ask: &Ask, going: &[&Feature]) -> Result<()> {
+    let survey = draft.survey;
+    let staying: Vec<_> = survey.solids().filter(|solid| !select::holds(going, solid)).collect();
+    if staying.is_empty() || !ask.any(&[TheFlange, TheBody]) {
+        return refuse("the base cannot be removed");
+    }
+    let kept: HashSet<_> = staying.iter().flat_map(|solid| with_riders(survey, solid)).map(|it| survey.index(it)).collect();
+    survey.features.iter().filter(|it| !kept.contains(&survey.index(it))).for_each(|feature| draft.remove(feature));
     Ok(())
 }
 

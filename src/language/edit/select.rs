@@ -18,7 +18,7 @@ use crate::language::vocabulary::Word::{self, *};
 use crate::language::vocabulary::plural;
 use crate::targets::figure;
 
-const NOUNS: [Word; 11] = [
+const NOUNS: [Word; 12] = [
     TheCounterbore,
     TheBore,
     TheHole,
@@ -30,7 +30,9 @@ const NOUNS: [Word; 11] = [
     TheKeyway,
     TheGroove,
     TheFeature,
+    TheBody,
 ];
+const LOOKS: [(Word, &str); 3] = [(RoundOne, "round"), (SquareOne, "rectangular"), (OddOne, "such")];
 pub const DESCRIPTIONS: [Word; 13] = [
     Largest, Smallest, Middle, Outer, Leftmost, Rightmost, Frontmost, Backmost, Topmost, Bottommost, Selected, Blind,
     Sized,
@@ -66,6 +68,16 @@ pub fn means_body(survey: &Survey, ask: &Ask) -> bool {
     !(is_deep || is_inside || is_picked || is_across && survey.base().form == Form::Other)
 }
 
+/// Whether a step has any word that picks features out.
+pub fn is_picking(ask: &Ask) -> bool {
+    let is_named = ask.step.any_of(&NOUNS).is_some_and(|noun| noun != TheBody);
+    is_named || ask.any(&DESCRIPTIONS) || ask.any(&LOOKS.map(|look| look.0))
+}
+
+pub fn holds(found: &[&Feature], feature: &Feature) -> bool {
+    found.iter().any(|other| std::ptr::eq(*other, feature))
+}
+
 /// What to call some features in a sentence, as "the hole" or "4 holes".
 pub fn name(features: &[&Feature]) -> String {
     match features {
@@ -77,9 +89,7 @@ pub fn name(features: &[&Feature]) -> String {
 /// Never empty, and in the order in which they are drawn.
 pub fn features<'a>(survey: &'a Survey, ask: &mut Ask) -> Result<Found<'a>> {
     let noun = ask.step.any_of(&NOUNS).unwrap_or(match () {
-        _ if ask.has(TheFlange) && ask.step.head != Change => {
-            return refuse("the base cannot be moved, copied or removed");
-        }
+        _ if ask.has(TheFlange) && ask.step.head != Change => return Ok(vec![survey.base()]),
         _ if ask.has(Inside) && ask.any(&[Diameter, Radius]) => TheBore,
         _ if ask.any(&[Diameter, Screw, Counterbore, CounterboreDepth, Counterbored, Outer])
             && ask.selection.is_none() =>
@@ -88,11 +98,17 @@ pub fn features<'a>(survey: &'a Survey, ask: &mut Ask) -> Result<Found<'a>> {
         }
         _ => TheFeature,
     });
+    among(survey, ask, noun, choices(survey, ask, noun))
+}
+
+/// Those that fit the step's words, from the first of `choices` that has any.
+pub fn among<'a>(survey: &Survey, ask: &mut Ask, noun: Word, choices: Vec<Found<'a>>) -> Result<Found<'a>> {
     let (many, sized) = (ask.number(Many), ask.stated(Sized));
     let mut fault = None;
-    for (rank, candidates) in choices(survey, ask, noun).into_iter().enumerate().filter(|(_, found)| !found.is_empty())
+    for (rank, candidates) in choices.into_iter().enumerate().filter(|(_, found)| !found.is_empty())
     {
         match narrowed(survey, ask, noun, candidates, many, &sized) {
+            Ok(found) if found.is_empty() => {}
             Ok(mut found) => {
                 found.sort_by_key(|feature| feature.pieces[0]);
                 if rank > 0 && found[0].noun() != noun.prose() {
@@ -102,7 +118,7 @@ pub fn features<'a>(survey: &'a Survey, ask: &mut Ask) -> Result<Found<'a>> {
             }
             Err(error) => fault = fault.or(Some(error)),
         }
-        if !ask.any(&[Sized, Blind, Middle]) {
+        if !ask.any(&[Sized, Blind, Middle, RoundOne, SquareOne, OddOne]) {
             break;
         }
     }
@@ -148,11 +164,11 @@ fn narrowed<'a>(
     let (word, is_except) = (if noun == TheFeature { "feature" } else { all[all.len() - 1].noun() }, ask.has(Except));
     let mut found = described(survey, ask, all.clone(), many.filter(|_| !is_except), sized)?;
     if is_except {
-        if !ask.any(&DESCRIPTIONS) {
+        if !ask.any(&DESCRIPTIONS) && !ask.any(&LOOKS.map(|look| look.0)) {
             return refuse(format!("the request does not say which {word} is the exception"));
         }
-        let excepted: std::collections::HashSet<_> = found.iter().map(|feature| feature.pieces[0]).collect();
-        found = all.into_iter().filter(|feature| !excepted.contains(&feature.pieces[0])).collect();
+        let excepted: std::collections::HashSet<_> = found.iter().copied().map(std::ptr::from_ref).collect();
+        found = all.into_iter().filter(|feature| !excepted.contains(&std::ptr::from_ref(*feature))).collect();
         return if found.is_empty() { refuse(format!("the part has no other {word}")) } else { Ok(found) };
     }
     if let Some(many) = many.filter(|many| *many != found.len()) {
@@ -195,6 +211,12 @@ fn described<'a>(
     sized: &[f64],
 ) -> Result<Found<'a>> {
     let word = found[found.len() - 1].noun();
+    if let Some((look, adjective)) = LOOKS.into_iter().find(|(look, _)| ask.has(*look)) {
+        found.retain(|feature| feature.look == look);
+        if found.is_empty() {
+            return refuse(format!("the part has no {adjective} {word}"));
+        }
+    }
     if let Some(size) = sized.first() {
         found = of_size(ask, &found, sized);
         if found.is_empty() {
@@ -313,7 +335,7 @@ fn middle<'a>(survey: &Survey, mut found: Found<'a>, many: Option<usize>) -> Res
         found.sort_by(|a, b| a.centre.dot(first.axis()).total_cmp(&b.centre.dot(first.axis())));
         return Ok(found[(count - 1) / 2..=count / 2].to_vec());
     }
-    found.retain(|feature| feature.kind != Kind::Base);
+    found.retain(|feature| feature.kind != Kind::Base || count == 1);
     let centroid = found.iter().map(|feature| feature.centre).sum::<DVec3>() / found.len() as f64;
     let is_set = found.len() > 2 && groups(&found).len() == 1;
     let nearest = best(found.clone(), many, |feature| {
@@ -332,12 +354,14 @@ fn picked<'a>(survey: &Survey, ask: &Ask, found: Found<'a>) -> Result<Found<'a>>
     };
     let distance = |feature: &Feature| {
         let (prism, [low, high], level) = (survey.prism(feature), feature.extents[2], point.dot(feature.axis()));
-        let beside = if survey.surrounds(feature, point) {
+        let beside = if let Kind::Bite(_) = feature.kind {
+            feature.radial(point).length() - feature.size(0) / 2.0
+        } else if survey.surrounds(feature, point) {
             0.0
         } else {
             loops::distance_to_loop(prism.locate(point), &prism.ring)
         };
-        beside.hypot((low - level).max(level - high).max(0.0))
+        beside.max(0.0).hypot((low - level).max(level - high).max(0.0))
     };
     // A point on a hole's wall is on the base too: the smallest wins a tie.
     let nearest = best(found, None, |feature| -distance(feature).max(ROUNDING));

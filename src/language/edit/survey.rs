@@ -85,6 +85,14 @@ impl<'a> Survey<'a> {
         &self.prisms.all[feature.pieces[0]]
     }
 
+    /// The base, its bosses, and any bodies beside it.
+    pub fn solids(&self) -> impl Iterator<Item = &Feature> {
+        self.features.iter().filter(|feature| {
+            let prism = self.prism(feature);
+            prism.drawn == Drawn::Boundary && self.prisms.part.steps[prism.address[0]].operation == Operation::Add
+        })
+    }
+
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Feature> {
         self.features.iter().filter(move |feature| feature.kind == kind)
     }

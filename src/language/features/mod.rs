@@ -10,7 +10,7 @@ mod naming;
 mod placement;
 mod prisms;
 pub mod probe;
-mod profile;
+pub(super) mod profile;
 pub(super) mod site;
 mod sizes;
 mod stock;
@@ -24,7 +24,7 @@ use super::reading::Reading;
 use super::vocabulary::Word;
 use crate::part::Dimension;
 use crate::{Error, Part, Result, geometry};
-use sizes::Sizes;
+pub(super) use sizes::Sizes;
 
 /// How far, as a share of itself, a size is moved to learn what depends on it.
 const NUDGE: f64 = 1e-4;

@@ -18,6 +18,7 @@ const SOURCES: &[(&str, Opener)] = &[
     // Described parts and edits
     ("described", crate::captions::described),
     ("captioned", crate::captions::captioned),
+    ("sketched", crate::captions::sketched),
     ("redrawn", crate::captions::redrawn),
 ];
 

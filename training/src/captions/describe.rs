@@ -289,6 +289,8 @@ fn proportions(design: &Design, survey: &Survey) -> String {
 
 /// A human caption, reworded a little, so that it is learnt by its sense and not by heart.
 pub fn vary(dice: &mut Dice, caption: &str) -> String {
+    /// Sentences with these mostly speak of what a part is good for.
+    const PADDING: [&str; 8] = ["design", "suggest", "suitable", "application", "stability", "purpose", "used", "exhibits"];
     const SYNONYMS: [&[&str]; 12] = [
         &["circular hole", "round hole", "cylindrical hole"],
         &["rectangular prism", "rectangular block", "cuboid"],
@@ -303,10 +305,10 @@ pub fn vary(dice: &mut Dice, caption: &str) -> String {
         &["positioned", "located", "placed"],
         &["features", "has"],
     ];
-    let informative = |sentence: &str| !super::concepts::Concepts::of(sentence).is_vague();
+    let is_padding = |sentence: &str| PADDING.iter().any(|word| sentence.contains(word));
     let sentences = caption.trim().split_inclusive(". ").enumerate();
     let mut text: String = sentences
-        .filter(|(index, sentence)| *index == 0 || informative(sentence) || dice.chance(0.65))
+        .filter(|(index, sentence)| *index == 0 || !is_padding(sentence) || dice.chance(0.4))
         .map(|(_, sentence)| sentence)
         .collect();
     for group in SYNONYMS {

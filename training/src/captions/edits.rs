@@ -1,9 +1,10 @@
 //! Edit pairs, made by adding, removing and changing a design's features, with instructions in CAD-Editor's manner.
 
 use billet::Part;
+use billet::language::edit::bites::Bitten;
 use billet::language::primitives::{Change, Frame, Pair};
-use billet::part::{Face, Loop, Operation, Step, Vertex};
-use glam::{DVec2, DVec3};
+use billet::part::{Face, Loop, Operation, Step};
+use glam::DVec2;
 
 use super::additions::{addition, fits, holes, main_face};
 use super::describe::body;
@@ -11,7 +12,7 @@ use super::design::{Design, sound};
 use super::forms::{BiteKind, CAPSULE, RECTANGULAR, ROUND, SEMICIRCULAR, SQUARE, anticlockwise};
 use super::outlines::{bite, box_of, placed, small_outline};
 use super::phrases::{bearing, counted, inflect, noun, number, place, solid};
-use super::programs::Guesses;
+use super::programs::{Guesses, Proof, shape_of};
 use super::survey::{Feature, Kind, Survey};
 use crate::backbone::Split;
 use crate::dice::Dice;
@@ -76,9 +77,11 @@ const MOVE: Frames = [
 
 pub struct Edit {
     pub instruction: String,
+    /// Such as "remove".
+    pub kind: &'static str,
     /// No feature program could make it.
     pub needs_drawing: bool,
-    pub(super) guesses: Guesses,
+    pub guesses: Guesses,
     /// The part's steps, with `None` for those that went, and then any new ones.
     steps: Vec<Option<Step>>,
 }
@@ -130,17 +133,18 @@ pub fn edit(dice: &mut Dice, design: &Design, split: Split) -> Option<Edit> {
         steps: design.part.steps.iter().cloned().map(Some).collect(),
     };
     let makers = [
-        (22.0, Editor::add_step as fn(&mut _) -> Option<String>),
-        (7.0, Editor::add_bite),
-        (42.0, Editor::remove),
-        (5.0, Editor::remove_body),
-        (13.0, Editor::replace),
-        (4.0, Editor::replace_body),
-        (12.0, Editor::resize),
-        (16.0, Editor::change_height),
-        (8.0, Editor::shift),
+        (22.0, ("add", Editor::add_step as fn(&mut _) -> Option<String>)),
+        (7.0, ("notch", Editor::add_bite)),
+        (42.0, ("remove", Editor::remove)),
+        (5.0, ("remove body", Editor::remove_body)),
+        (13.0, ("replace", Editor::replace)),
+        (4.0, ("replace body", Editor::replace_body)),
+        (12.0, ("resize", Editor::resize)),
+        (16.0, ("height", Editor::change_height)),
+        (8.0, ("move", Editor::shift)),
     ];
-    let sentence = editor.dice.weighted(&makers)(&mut editor)?;
+    let (kind, make) = editor.dice.weighted(&makers);
+    let sentence = make(&mut editor)?;
     let mut instruction = editor.dice.write(&format!(
         "(||||||||||||Now,|OK,|Next,) {sentence}(.|.|.|.|.||||, please|, and leave the rest as it is.)"
     ));
@@ -148,7 +152,7 @@ pub fn edit(dice: &mut Dice, design: &Design, split: Split) -> Option<Edit> {
     if let Some(first) = instruction.get_mut(..1) {
         first.make_ascii_uppercase();
     }
-    Some(Edit { instruction, needs_drawing: editor.needs_drawing, guesses: editor.guesses, steps: editor.steps })
+    Some(Edit { instruction, kind, needs_drawing: editor.needs_drawing, guesses: editor.guesses, steps: editor.steps })
 }
 
 fn ring_mut(step: &mut Step, face: usize, ring: usize) -> Option<&mut Loop> {
@@ -283,7 +287,7 @@ impl<'a> Editor<'a> {
             self.the(whole)?
         };
         self.take_away(&feature)?;
-        self.guesses = Guesses::about(&feature, &["remove $"], true);
+        self.guesses = Guesses::about(&feature, &["remove $"], Proof::Solid);
         let body = self.the_body();
         let fills = matches!(feature.kind, Kind::Hole | Kind::Hollow | Kind::Pocket | Kind::Bite(BiteKind::Notch))
             && self.dice.chance(0.2);
@@ -294,32 +298,9 @@ impl<'a> Editor<'a> {
         let step = self.steps[feature.step].as_mut()?;
         if let Kind::Bite(_) = feature.kind {
             let ring = ring_mut(step, feature.members[0].face, 0)?;
-            let Loop::Path(vertices) = anticlockwise(ring) else { return None };
-            let mut kept: Vec<Option<Vertex>> = vertices.iter().copied().map(Some).collect();
-            for bite in feature.members.iter().filter_map(|member| member.bite.as_ref()) {
-                let (count, end) = (vertices.len(), feature.kind == Kind::Bite(BiteKind::End));
-                let first = vertices[bite.edges.start % count].point;
-                (bite.edges.start..bite.edges.end + usize::from(!end)).for_each(|index| kept[index % count] = None);
-                kept[bite.edges.start % count] =
-                    bite.corner.or(end.then_some(first)).map(|point| Vertex { point, bulge: 0.0 });
-            }
-            let (plain, (centre, size)) = (Loop::Path(kept.into_iter().flatten().collect()), box_of(ring));
-            let only = self
-                .survey
-                .features
-                .iter()
-                .filter(|other| matches!(other.kind, Kind::Bite(_)))
-                .map(|other| other.members.len())
-                .sum::<usize>()
-                == feature.members.len();
-            *ring = match self.survey.core {
-                Some(ROUND) if only && feature.kind == Kind::Bite(BiteKind::Notch) => {
-                    Loop::Circle { centre, radius: size.max_element() / 2.0 }
-                }
-                Some(ROUND) => return None,
-                _ => plain,
-            };
-            return (ring.signed_area() > 0.0 && (*ring != anticlockwise(&Loop::Path(vertices)))).then_some(());
+            let bites: Vec<_> = feature.members.iter().filter_map(|member| member.bite.as_ref()).collect();
+            *ring = Bitten::of(ring)?.without(&bites)?;
+            return Some(());
         }
         let mut members: Vec<_> = feature.members.iter().map(|member| (member.face, member.ring)).collect();
         members.sort_unstable();
@@ -342,6 +323,7 @@ impl<'a> Editor<'a> {
             body = body.replace("main ", "(larger|larger|large|bigger) ");
         }
         self.steps[0] = None;
+        self.guesses = Guesses::only("remove the_flange", Proof::Solid);
         Some(self.sentence(KEEP, &name, &body, ""))
     }
 
@@ -366,7 +348,6 @@ impl<'a> Editor<'a> {
     }
 
     fn replace(&mut self) -> Option<String> {
-        self.needs_drawing = true;
         let old = self.movable().filter(|feature| !feature.hollow && !feature.crosswise)?;
         let (outline, name) =
             (small_outline(self.dice, if old.adjective == ROUND { 0.0 } else { 0.55 }), self.the(old)?);
@@ -374,20 +355,23 @@ impl<'a> Editor<'a> {
         self.reshape(old, |_, middle| placed(&outline.ring, scale, middle))?;
         let adjective = outline.name.or(super::forms::name_of(&outline.ring)).filter(|name| *name != old.adjective)?;
         let new = Feature { adjective, size: (box_of(&outline.ring).1 * scale).extend(old.size.z), ..old.clone() };
-        let count = old.members.len();
+        let (count, shape) = (old.members.len(), shape_of(&outline.ring, adjective));
+        self.needs_drawing = shape.is_none();
+        self.guesses = shape.map(|shape| Guesses::about(old, &[&format!("change $ {shape}")], Proof::Loops)).unwrap_or_default();
         let what = format!("{} {}", if count == 1 { "a" } else { "" }, inflect(&noun(self.dice, &new), count));
         Some(self.sentence(REPLACE, &name, &what, ""))
     }
 
     fn replace_body(&mut self) -> Option<String> {
-        self.needs_drawing = true;
         let outline = small_outline(self.dice, if self.survey.name == Some(ROUND) { 0.0 } else { 0.45 });
         let adjective =
             outline.name.or(super::forms::name_of(&outline.ring)).filter(|name| Some(*name) != self.survey.name)?;
         let ring = ring_mut(self.steps[0].as_mut()?, main_face(&self.design.part.steps[0]), 0)?;
         let (middle, size) = box_of(ring);
         *ring = placed(&outline.ring, DVec2::splat(size.max_element()), middle);
-        let size: DVec3 = box_of(ring).1.extend(self.survey.size.z);
+        let (size, shape) = (box_of(ring).1.extend(self.survey.size.z), shape_of(&outline.ring, adjective));
+        self.needs_drawing = shape.is_none();
+        self.guesses = shape.map(|shape| Guesses::only(&format!("change {shape}"), Proof::Loops)).unwrap_or_default();
         let (old, new) = (self.the_body(), inflect(&solid(self.dice, adjective, size, false), 1));
         Some(self.sentence(REPLACE, &old, &format!("a {new}"), ""))
     }
@@ -408,7 +392,7 @@ impl<'a> Editor<'a> {
         let scale = if grows { factor } else { 1.0 / factor };
         self.reshape(feature, |ring, middle| placed(ring, DVec2::splat(scale), middle * (1.0 - scale)))?;
         let step = if grows { "change $ more size #0" } else { "change $ less size #0" };
-        self.guesses = Guesses::about(feature, &[step], false);
+        self.guesses = Guesses::about(feature, &[step], Proof::Likeness);
         let name = self.the(feature)?;
         Some(format!("{} {adverb}", self.sentence(if grows { GROW } else { SHRINK }, &name, "", "")))
     }
@@ -425,8 +409,8 @@ impl<'a> Editor<'a> {
         let (grows, (factor, adverb)) = (self.dice.chance(0.55), self.degree(1.8));
         let step = if grows { "change $ more extrude #0" } else { "change $ less extrude #0" };
         self.guesses = match boss.filter(|_| index > 0) {
-            Some(boss) => Guesses::about(boss, &[step], false),
-            None => Guesses::only(&step.replace('$', "")),
+            Some(boss) => Guesses::about(boss, &[step], Proof::Likeness),
+            None => Guesses::only(&step.replace('$', ""), Proof::Likeness),
         };
         let moved = &self.design.part.steps[index];
         let outwards = if end == 1 { 1.0 } else { -1.0 };
@@ -465,7 +449,7 @@ impl<'a> Editor<'a> {
         };
         let ways = ["left", "right", "forward", "backward", "up", "down"].map(|way| format!("move $ {way} #0"));
         let ways = if spot == DVec2::ZERO { vec!["move $ centred"] } else { ways.iter().map(String::as_str).collect() };
-        self.guesses = Guesses::about(feature, &ways, false);
+        self.guesses = Guesses::about(feature, &ways, Proof::Likeness);
         let name = self.the(feature)?;
         Some(self.sentence(MOVE, &name, "", &side))
     }

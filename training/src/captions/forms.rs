@@ -1,10 +1,10 @@
 //! What people would call a loop, from its geometry. Names are templates for [`super::Dice::say`].
 
 use std::f64::consts::PI;
-use std::ops::Range;
 
-use billet::part::{Edge, Loop, Vertex};
-use glam::DVec2;
+use billet::language::edit::bites::heading;
+pub use billet::language::edit::bites::{Bite, BiteKind};
+use billet::part::{Edge, Loop};
 
 use super::outlines::box_of;
 
@@ -19,13 +19,6 @@ const TRAPEZOIDAL: &str = "trapezoidal";
 
 pub fn anticlockwise(ring: &Loop) -> Loop {
     if ring.signed_area() < 0.0 { ring.reversed() } else { ring.clone() }
-}
-
-/// Which way a level or upright line runs, in quarter turns from +x.
-fn heading(edge: &Edge) -> Option<usize> {
-    let direction = edge.direction_at(0.0);
-    let square = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].iter().position(|axis| axis.dot(direction) > 0.999);
-    square.filter(|_| !edge.is_arc())
 }
 
 fn near(a: f64, b: f64) -> bool {
@@ -121,119 +114,30 @@ pub fn name_of(ring: &Loop) -> Option<&'static str> {
     })
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BiteKind {
-    Notch,
-    Tab,
-    /// A corner that is rounded or chamfered.
-    Corner,
-    /// A whole side that is not straight.
-    End,
-}
-
-/// Where an outline leaves the rectangle or circle that it mostly follows.
-#[derive(Clone, Debug)]
-pub struct Bite {
-    pub kind: BiteKind,
-    pub adjective: &'static str,
-    /// Of the anticlockwise loop. The range may run past its last edge and round to its first.
-    pub edges: Range<usize>,
-    /// The bite as a loop of its own.
-    pub outline: Loop,
-    /// The corner that the outline would have without it.
-    pub corner: Option<DVec2>,
-}
-
-/// The rectangle or circle that an anticlockwise path mostly follows, by name, and where it departs from it.
-pub fn bites(ring: &Loop) -> Option<(&'static str, Vec<Bite>)> {
-    let Loop::Path(_) = ring else { return None };
-    let edges: Vec<Edge> = ring.edges().collect();
-    let size = box_of(ring).1;
-    let (name, sides) = disc_sides(&edges, size)
-        .map(|sides| (ROUND, sides))
-        .or_else(|| Some((RECTANGULAR, rectangle_sides(&edges, size)?)))?;
-    let core: Vec<usize> = (0..edges.len()).filter(|&index| sides[index].is_some()).collect();
-    let mut bites = Vec::new();
-    for (&before, after) in core.iter().zip(core[1..].iter().copied().chain([core[0] + edges.len()])) {
-        let run: Vec<Edge> = (before + 1..after).map(|index| edges[index % edges.len()]).collect();
-        let (Some(first), Some(last)) = (run.first(), run.last()) else { continue };
-        let side = sides[before]?;
-        let turn = (sides[after % edges.len()]? + 4 - side) % 4;
-        let corner = (turn == 1)
-            .then(|| if side % 2 == 0 { first.start.with_x(last.end.x) } else { first.start.with_y(last.end.y) });
-        let closing = std::iter::once(last.end).chain(corner).map(|point| Vertex { point, bulge: 0.0 });
-        let outline =
-            Loop::Path(run.iter().map(|edge| Vertex { point: edge.start, bulge: edge.bulge }).chain(closing).collect());
-        let (outward, square) = (outline.signed_area() > 1e-9, run.iter().all(|edge| heading(edge).is_some()));
-        let plain = if outward { BiteKind::Tab } else { BiteKind::Notch };
-        let curves: Vec<bool> = run.iter().map(Edge::is_arc).collect();
-        let (kind, adjective) = match (turn, &curves[..]) {
-            (1, [true]) if first.bulge > 0.0 && !outward => (BiteKind::Corner, "(rounded|rounded|filleted|curved)"),
-            (1, [true]) => (plain, "(curved|arc-shaped|quarter-circle)"),
-            (1, [false]) => (BiteKind::Corner, "(chamfered|chamfered|beveled|cut-off|truncated)"),
-            (1, [false, false]) if square => (plain, RECTANGULAR),
-            (2, [true]) if outward => (
-                BiteKind::End,
-                if first.bulge > 0.7 {
-                    "(rounded|semicircular|semi-cylindrical)"
-                } else {
-                    "(curved|arc-shaped|convex)"
-                },
-            ),
-            (2, [true]) => (BiteKind::End, "(concave|inwardly curved)"),
-            (2, [false]) => (BiteKind::End, "(slanted|sloping|inclined|beveled)"),
-            (2, [false, false]) if outward => (BiteKind::End, "(pointed|triangular)"),
-            (2, [false, false, false]) if outward => (BiteKind::End, "(tapered|trapezoidal)"),
-            (2.., _) => return None,
-            (_, [false]) => (BiteKind::End, "(flat|flattened|cut-off)"),
-            (_, [true]) if first.bulge.abs() > 0.7 => (plain, SEMICIRCULAR),
-            (_, [true]) => (plain, "(arc-shaped|curved|rounded)"),
-            (_, [false, false]) => (plain, "(triangular|triangular|V-shaped)"),
-            (_, [false, false, false]) if run[0].direction_at(0.0).dot(run[2].direction_at(0.0)) < -0.99 => {
-                (plain, RECTANGULAR)
-            }
-            (_, [false, false, false]) => (plain, TRAPEZOIDAL),
-            (_, [false, true, false]) => (plain, "(U-shaped|round-ended|rounded)"),
-            _ if square => (plain, "(stepped|step-like)"),
-            _ => (plain, "irregular"),
-        };
-        bites.push(Bite { kind, adjective, edges: before + 1..after, outline, corner });
+/// The adjective for a bite.
+pub fn name_of_bite(bite: &Bite) -> &'static str {
+    let (run, is_outward) = (&bite.run, bite.outline.signed_area() > 0.0);
+    let (curves, square): (Vec<_>, _) =
+        (run.iter().map(Edge::is_arc).collect(), run.iter().all(|edge| heading(edge).is_some()));
+    match (bite.turn, &curves[..]) {
+        (1, [true]) if bite.kind == BiteKind::Corner => "(rounded|rounded|filleted|curved)",
+        (1, [true]) => "(curved|arc-shaped|quarter-circle)",
+        (1, [false]) => "(chamfered|chamfered|beveled|cut-off|truncated)",
+        (1, [false, false]) if square => RECTANGULAR,
+        (2, [true]) if is_outward && run[0].bulge > 0.7 => "(rounded|semicircular|semi-cylindrical)",
+        (2, [true]) if is_outward => "(curved|arc-shaped|convex)",
+        (2, [true]) => "(concave|inwardly curved)",
+        (2, [false]) => "(slanted|sloping|inclined|beveled)",
+        (2, [_, _]) => "(pointed|triangular)",
+        (2, _) => "(tapered|trapezoidal)",
+        (_, [false]) => "(flat|flattened|cut-off)",
+        (_, [true]) if run[0].bulge.abs() > 0.7 => SEMICIRCULAR,
+        (_, [true]) => "(arc-shaped|curved|rounded)",
+        (_, [false, false]) => "(triangular|triangular|V-shaped)",
+        (_, [false, false, false]) if run[0].direction_at(0.0).dot(run[2].direction_at(0.0)) < -0.99 => RECTANGULAR,
+        (_, [false, false, false]) => TRAPEZOIDAL,
+        (_, [false, true, false]) => "(U-shaped|round-ended|rounded)",
+        _ if square => "(stepped|step-like)",
+        _ => "irregular",
     }
-    Some((name, bites))
-}
-
-/// For each edge, `Some(0)` if it is on a circle that makes half of the outline or more.
-fn disc_sides(edges: &[Edge], size: DVec2) -> Option<Vec<Option<usize>>> {
-    let longest = edges.iter().filter(|edge| edge.bulge > 0.0).max_by(|a, b| a.length().total_cmp(&b.length()))?;
-    let on_rim = |edge: &Edge| {
-        edge.bulge > 0.0 && (edge.middle().distance(longest.centre()) / longest.radius() - 1.0).abs() < 0.1
-    };
-    let sweep: f64 = edges.iter().filter(|edge| on_rim(edge)).map(Edge::sweep).sum();
-    (sweep > 1.15 * PI && longest.radius() > size.max_element() / 4.0)
-        .then(|| edges.iter().map(|edge| on_rim(edge).then_some(0)).collect())
-}
-
-/// For each edge, the side of the rectangle that it is on.
-fn rectangle_sides(edges: &[Edge], size: DVec2) -> Option<Vec<Option<usize>>> {
-    let mut sides = vec![None; edges.len()];
-    let mut found = 0;
-    for side in 0..4 {
-        let outwards = |edge: &Edge| edge.start.perp_dot(DVec2::from_angle(side as f64 * PI / 2.0));
-        let along: Vec<usize> = (0..edges.len()).filter(|&index| heading(&edges[index]) == Some(side)).collect();
-        let level_with = |index: usize| {
-            along.iter().copied().filter(move |&other| {
-                (outwards(&edges[other]) - outwards(&edges[index])).abs() < 0.008 * size.max_element()
-            })
-        };
-        let cover = |index: usize| level_with(index).map(|other| edges[other].length()).sum::<f64>() / size[side % 2];
-        let outermost = along.iter().copied().max_by(|&a, &b| outwards(&edges[a]).total_cmp(&outwards(&edges[b])));
-        let longest = along.iter().copied().max_by(|&a, &b| cover(a).total_cmp(&cover(b)));
-        if let Some(chosen) =
-            outermost.filter(|&index| cover(index) >= 0.39).or(longest.filter(|&index| cover(index) >= 0.2))
-        {
-            level_with(chosen).for_each(|index| sides[index] = Some(side));
-            found += 1;
-        }
-    }
-    (found >= 2).then_some(sides)
 }

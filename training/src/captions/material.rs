@@ -1,31 +1,20 @@
 //! The real parts and human captions that examples are made from.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
-use billet::language::primitives::frame::stock;
 use billet::language::primitives::part_of;
 use billet::{Part, geometry};
-use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::concepts::Concepts;
-use super::describe::{Voice, caption};
 use super::design::Design;
 use super::files;
 use super::merge::merged;
+use super::sketches::{self, Sketches};
 use crate::data::{Corpus, Record};
 use crate::dice::Dice;
 
-/// Generated parts among which a caption looks for its own.
-const POOL: usize = 120_000;
-/// How often each real part joins them, each time in other words.
-const TELLINGS: usize = 6;
-/// How many of those with its outline and number of holes it looks at, and how many it keeps.
-const LOOKED_AT: usize = 15_000;
-const MATCHES: usize = 10;
-const LEAST_FIT: f32 = 0.55;
 /// The share of its words that a caption may have in common with a held-out one.
 const MOST_OVERLAP: f64 = 0.85;
 
@@ -38,8 +27,8 @@ pub struct Material {
     pub training: Vec<Real>,
     /// Training rows that are kept back for tuning.
     pub validation: Vec<Real>,
-    /// Captions that have no part, each with the indices in the pool of parts that fit it.
-    pub matched: Vec<(String, Vec<usize>)>,
+    /// Captions whose parts we lack, with those that were sketched for them.
+    pub sketched: Vec<Real>,
 }
 
 /// One training row in ten, by its id.
@@ -69,95 +58,19 @@ impl Material {
             let part = files::part_of(&other.command_sequence?).filter(|part| !corpus.is_held_out(part))?;
             Some(Real { design: cleaned(&part)?, caption: Some(other.description) })
         });
-        let mut material = Self {
+        let sketches = Sketches::read(Path::new(sketches::FOLDER))?;
+        let sketched = loose.into_par_iter().filter_map(|other| {
+            Some(Real { design: cleaned(&sketches.of(&other.description)?)?, caption: Some(other.description) })
+        });
+        let material = Self {
             training: training.par_iter().filter_map(real).chain(joined).collect(),
             validation: validation.par_iter().filter_map(real).collect(),
-            matched: Vec::new(),
+            sketched: sketched.collect(),
         };
-        material.matched = material.matches(loose.into_iter().map(|other| other.description).collect());
         let captioned = material.training.iter().filter(|real| real.caption.is_some()).count();
-        log::info!(
-            "{} real parts, {captioned} with captions; {} more captions matched",
-            material.training.len(),
-            material.matched.len()
-        );
+        let (real, sketched) = (material.training.len(), material.sketched.len());
+        log::info!("{real} real parts, {captioned} with captions; {sketched} more captions with sketches");
         Ok(material)
-    }
-
-    /// A part of the pool: the real training parts several times over, and then generated ones.
-    pub fn pooled(&self, index: usize) -> Design {
-        self.pooled_real(index).map_or_else(|| generated(index as u64), |real| real.design.clone())
-    }
-
-    fn pooled_real(&self, index: usize) -> Option<&Real> {
-        self.training.get(index / TELLINGS)
-    }
-
-    /// For each caption that some parts of the pool fit well, their indices.
-    fn matches(&self, captions: Vec<String>) -> Vec<(String, Vec<usize>)> {
-        let size = if captions.is_empty() { 0 } else { TELLINGS * self.training.len() + POOL };
-        let mut pool: Vec<_> = (0..size).into_par_iter().filter_map(|index| self.told(index)).collect();
-        pool.shuffle(&mut Dice::new(0).0);
-        let mut by_key: HashMap<u64, Vec<Told>> = HashMap::new();
-        pool.into_iter().for_each(|told| by_key.entry(told.gists[0].key).or_default().push(told));
-        let best = |(number, caption): (usize, String)| {
-            let wanted = Concepts::of(&caption);
-            let alike = by_key.get(&wanted.key).filter(|_| !wanted.is_vague())?;
-            let start = number * 7919 % (alike.len().saturating_sub(LOOKED_AT) + 1);
-            let scored =
-                alike[start..].iter().take(LOOKED_AT).filter_map(|told| Some((told.fit(&wanted)?, told.index)));
-            let mut scored: Vec<_> = scored.collect();
-            scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let top = scored.first()?.0;
-            let near = scored.iter().take(MATCHES).filter(|(fit, _)| *fit > top - 0.08);
-            Some((caption, near.map(|(_, index)| *index).collect()))
-        };
-        captions.into_par_iter().enumerate().filter_map(best).collect()
-    }
-
-    /// `None` if the part's two captions disagree on its outline or holes, and so cannot be trusted.
-    fn told(&self, index: usize) -> Option<Told> {
-        let (design, mut dice) = (self.pooled(index), Dice::new(!index as u64));
-        let own = self.pooled_real(index).and_then(|real| real.caption.clone());
-        let gists = [own, None]
-            .map(|words| Concepts::of(&words.unwrap_or_else(|| caption(&mut dice, &design, Voice::Annotator))));
-        let [low, high] = stock(&design.part);
-        let mut sides = (high - low).to_array();
-        sides.sort_by(f64::total_cmp);
-        let intricacy = 0.003 * design.part.curve_count() as f32 + 0.03 * (design.part.steps.len() - 1) as f32;
-        (gists[0].key == gists[1].key).then_some(Told {
-            index,
-            gists,
-            intricacy,
-            sides: [sides[0] / sides[2], sides[1] / sides[2]],
-        })
-    }
-}
-
-/// A part of the pool, with the gist of two captions of it.
-struct Told {
-    index: usize,
-    gists: [Concepts; 2],
-    /// Counts against it, since a gist misses more of an intricate part.
-    intricacy: f32,
-    /// The two shorter sides of its box, over the longest.
-    sides: [f64; 2],
-}
-
-impl Told {
-    /// `None` if it fits badly.
-    fn fit(&self, wanted: &Concepts) -> Option<f32> {
-        let first = Some(wanted.likeness(&self.gists[0])).filter(|first| *first > LEAST_FIT)?;
-        // About where the real training parts with these words lie.
-        let [short, middle] = self.sides;
-        let in_proportion = match ["long", "thin", "cube"].map(|term| wanted.says(term)) {
-            [true, ..] => middle < 0.5 && short < 0.25,
-            [_, true, _] => short < 0.15 && middle > 0.25,
-            [_, _, true] => short > 0.55,
-            _ => short > 0.1 && middle > 0.3,
-        };
-        let doubt = self.intricacy + if in_proportion { 0.0 } else { 0.12 };
-        Some(first.midpoint(wanted.likeness(&self.gists[1])) - doubt).filter(|fit| *fit > LEAST_FIT)
     }
 }
 

@@ -4,7 +4,6 @@
 //! `describe` and `edits` put that into words. `material` holds what people drew and wrote.
 
 mod additions;
-mod concepts;
 mod describe;
 mod design;
 mod edits;
@@ -16,6 +15,7 @@ mod objects;
 mod outlines;
 mod phrases;
 mod programs;
+pub mod sketches;
 mod sources;
 mod survey;
 #[cfg(test)]
@@ -25,4 +25,4 @@ pub use describe::{Voice, caption};
 pub use design::Design;
 pub use edits::{Edit, edit};
 pub use material::{Material, is_validation, plain};
-pub use sources::{captioned, described, random_codes, redrawn};
+pub use sources::{captioned, described, random_codes, redrawn, sketched};

@@ -103,7 +103,7 @@ pub fn polygon(corners: &[[f64; 2]]) -> Loop {
 }
 
 /// The right half, from the bottom up, and its mirror image. The last bulge is that of the edge across the top.
-fn symmetric(half: &[[f64; 3]]) -> Loop {
+pub fn symmetric(half: &[[f64; 3]]) -> Loop {
     let mut corners = half.to_vec();
     for (index, &[x, y, _]) in half.iter().enumerate().rev() {
         let bulge = index.checked_sub(1).map_or(0.0, |before| half[before][2]);

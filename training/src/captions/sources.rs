@@ -1,4 +1,4 @@
-//! The backbone's three sources of described examples.
+//! The backbone's four sources of described examples.
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
@@ -69,19 +69,24 @@ pub fn described(invocation: &Invocation) -> Result<Box<dyn Source>> {
     })))
 }
 
-/// Captions that people wrote, with their own parts or with generated ones that fit.
+/// Captions that people wrote, with their own parts.
 pub fn captioned(invocation: &Invocation) -> Result<Box<dyn Source>> {
     Ok(Box::new(Drawn(shared(invocation)?, |shared, dice, split| {
-        if split == Split::Training && !shared.material.matched.is_empty() && dice.chance(0.8) {
-            let (caption, fits) = dice.any(&shared.material.matched)?;
-            let design = shared.material.pooled(dice.pick(fits));
-            return shared.text(&vary(dice, caption), &varied(dice, design));
-        }
         let Real { design, caption } = dice.any(shared.real(split))?;
         match split {
             Split::Training => shared.text(&vary(dice, caption.as_ref()?), &varied(dice, design.clone())),
             Split::HeldOut => shared.text(caption.as_ref()?, design),
         }
+    })))
+}
+
+/// Captions that people wrote, with the parts that were sketched for them.
+pub fn sketched(invocation: &Invocation) -> Result<Box<dyn Source>> {
+    Ok(Box::new(Drawn(shared(invocation)?, |shared, dice, split| {
+        let all = &shared.material.sketched;
+        let (held_out, training) = all.split_at(all.len() / 100);
+        let Real { design, caption } = dice.any(if split == Split::Training { training } else { held_out })?;
+        shared.text(&vary(dice, caption.as_ref()?), &varied(dice, design.clone()))
     })))
 }
 

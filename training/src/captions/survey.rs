@@ -1,11 +1,12 @@
 //! A part as people see it: a main body, and sets of like features on it.
 
+use billet::language::edit::bites::Bitten;
 use billet::part::{Face, Loop, Operation, Step};
 use glam::{DVec2, DVec3};
 
 use super::additions::{axis_of, fits, main_face, seen_along};
 use super::design::Design;
-use super::forms::{Bite, BiteKind, IRREGULAR, anticlockwise, bites, name_of};
+use super::forms::{Bite, BiteKind, IRREGULAR, RECTANGULAR, ROUND, name_of, name_of_bite};
 use super::outlines::box_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,11 +103,11 @@ impl Survey {
         // Nobody sees a hexagon as a rectangle with pointed ends.
         let is_whole = given(0, &main.boundary).is_some()
             || name.is_some_and(|name| name.contains("|regular ") || name.contains("triangular"));
-        let bitten = bites(&anticlockwise(&main.boundary)).filter(|_| !is_whole);
+        let bitten = Bitten::of(&main.boundary).filter(|_| !is_whole);
         let mut survey = Self {
             name: given(0, &main.boundary).or(name),
             fullness: main.boundary.signed_area().abs() / box_of(&main.boundary).1.element_product(),
-            core: bitten.as_ref().map(|(core, _)| *core),
+            core: bitten.as_ref().map(|bitten| if bitten.rim.is_some() { ROUND } else { RECTANGULAR }),
             axis: axis_of(base),
             size: seen_along(&body, axis_of(base)).1,
             features: Vec::new(),
@@ -167,10 +168,10 @@ impl Survey {
                     let hole = feature(kind, hole, [number, place + 1], (middle, size.extend(step.depth())));
                     survey.add(Feature { on_boss: !is_main, ends: [true; 2], ..hole });
                 }
-                for bite in bitten.iter().flat_map(|(_, bites)| bites).filter(|_| is_main) {
+                for bite in bitten.iter().flat_map(|bitten| &bitten.bites).filter(|_| is_main) {
                     let mut found = feature(Kind::Bite(bite.kind), &bite.outline, [number, 0], on_body);
                     let spot = found.members[0].spot;
-                    let [first, last] = [0, bite.edges.len()]
+                    let [first, last] = [0, bite.run.len()]
                         .map(|edge| bite.outline.edges().nth(edge).map_or(spot, |edge| edge.start));
                     let mouth = bite.corner.unwrap_or(first.midpoint(last));
                     let mouth = 2.0 * (mouth - on_body.0) / host.truncate();
@@ -183,7 +184,7 @@ impl Survey {
                     );
                     found.members[0].spot = mouth * (1.0 - across) + mouth.signum() * across;
                     found.members[0].bite = Some(bite.clone());
-                    survey.add(Feature { adjective: bite.adjective, ..found });
+                    survey.add(Feature { adjective: name_of_bite(bite), ..found });
                 }
             }
         }

@@ -4,7 +4,6 @@ use billet::language::primitives::{Change, part_of, revise};
 use billet::part::{Face, Loop, Operation, Plane, Step};
 use glam::DVec2;
 
-use super::concepts::Concepts;
 use super::material::generated;
 use super::sources::differences;
 use super::*;
@@ -73,14 +72,6 @@ fn unmatched_steps_become_redraws_and_drops() {
     let whole = Design::from_part(&plate(2)).unwrap().with_holes_cut().part;
     assert_eq!(differences(&whole, &plate(0)), [Change::Drop(1)]);
     assert!(matches!(differences(&plate(2), &plate(3))[..], [Change::Redraw(0, _)]));
-}
-
-#[test]
-fn captions_match_on_outline_and_number_of_holes() {
-    let key = |words| Concepts::of(words).key;
-    assert_eq!(key("A flat rectangular plate with12 round holes."), key("a cuboid with twelve circular holes"));
-    assert_ne!(key("a cuboid with two holes"), key("a cuboid with three holes"));
-    assert_ne!(key("a cuboid with two holes"), key("a cylinder with two holes"));
 }
 
 #[test]

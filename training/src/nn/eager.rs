@@ -149,6 +149,6 @@ impl Ops for Tensor {
         // On a CPU, plain products beat the fused kernel at these lengths.
         let scores = (queries * (heads.size as f64).powf(-0.5)).matmul(&keys.transpose(-1, -2));
         let scores = bias.map_or_else(|| scores.share(), |bias| &scores + bias);
-        scores.probabilities().lowered().matmul(&values)
+        scores.softmax(-1, None).lowered().matmul(&values)
     }
 }

@@ -3,7 +3,8 @@
 use tch::nn::VarStore;
 use tch::{Kind, Tensor};
 
-use super::Schedule;
+use super::device::with_mixed_precision;
+use super::{Ops, Schedule};
 
 pub struct Optimiser {
     /// Views into `weights`.
@@ -60,7 +61,7 @@ impl Optimiser {
         let mut direction = &self.mean / spread;
         for (start, shape) in &self.orthogonal {
             let mut matrices = direction.narrow(0, *start, shape.iter().product()).view(shape.as_slice());
-            matrices.copy_(&orthogonalised(&matrices));
+            matrices.copy_(&with_mixed_precision(matrices.device(), || orthogonalised(&matrices)));
         }
         self.weights *= &self.decays * (-rate * self.schedule.weight_decay) + 1.0;
         direction *= rate;
@@ -106,12 +107,12 @@ pub(super) fn orthogonalised(matrices: &Tensor) -> Tensor {
         return orthogonalised(&matrices.mt()).mt();
     }
     let mut x = matrices.reshape([-1, rows, columns]);
-    x = &x / (x.square().sum_dim_intlist(&[1, 2][..], true, None).sqrt() + 1e-12);
+    x = (&x / (x.square().sum_dim_intlist(&[1, 2][..], true, None).sqrt() + 1e-12)).lowered();
     for _ in 0..5 {
         let gram = x.bmm(&x.mt());
         x = x.baddbmm(&gram.baddbmm(&gram, &gram, POLYNOMIAL[1], POLYNOMIAL[2]), &x, POLYNOMIAL[0], 1.0);
     }
-    x.view(shape.as_slice()) * (TYPICAL_ENTRY * (columns as f64).sqrt())
+    x.float().view(shape.as_slice()) * (TYPICAL_ENTRY * (columns as f64).sqrt())
 }
 
 /// Fast GPU kernels need each tensor to start on a 16-byte boundary.

@@ -9,7 +9,7 @@ use super::metrics::{mean, print_row};
 use super::sheet;
 use crate::Invocation;
 use crate::backbone::Split;
-use crate::captions::{Design, Material, Voice, caption, captioned, described, edit, redrawn};
+use crate::captions::{Design, Material, Voice, caption, captioned, described, edit, redrawn, sketched};
 use crate::dice::Dice;
 
 const ROWS: usize = 48;
@@ -32,9 +32,9 @@ pub fn show_captions(invocation: &Invocation) -> Result<()> {
         let words = format!("{} [{}]", caption(dice, &real.design, Voice::Annotator), real.caption.as_ref()?);
         Some((words, vec![built(&real.design)?]))
     })?;
-    show("matched", &|dice| {
-        let (words, fits) = dice.any(&material.matched)?;
-        Some((words.clone(), vec![built(&material.pooled(dice.pick(fits)))?]))
+    show("sketched", &|dice| {
+        let sketched = dice.any(&material.sketched)?;
+        Some((sketched.caption.clone()?, vec![built(&sketched.design)?]))
     })?;
     show("edits", &|dice| {
         let design = Design::random(dice);
@@ -44,6 +44,7 @@ pub fn show_captions(invocation: &Invocation) -> Result<()> {
     let sources = [
         ("described", described(invocation)?),
         ("captioned", captioned(invocation)?),
+        ("sketched", sketched(invocation)?),
         ("redrawn", redrawn(invocation)?),
     ];
     for (name, source) in sources {
