@@ -14,6 +14,7 @@ pub mod report;
 pub mod request;
 pub mod runtime;
 pub mod targets;
+mod threads;
 pub mod units;
 
 pub use control::Control;

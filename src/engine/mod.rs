@@ -25,23 +25,16 @@ pub struct Engine {
     runtime: Runtime,
     bundle: Bundle,
     sampler: Sampler,
-    decoding: primitives::Search,
     flow: OnceCell<Flow>,
-    language: OnceCell<Language>,
+    language: Language,
 }
 
 impl Engine {
     pub fn new(options: EngineOptions) -> Result<Self> {
         let runtime = Runtime::new(&options.runtime)?;
         let bundle = options.models.map_or_else(Bundle::embedded, |folder| Bundle::open(&folder))?;
-        Ok(Self {
-            runtime,
-            bundle,
-            sampler: options.sampler,
-            decoding: options.decoding,
-            flow: OnceCell::new(),
-            language: OnceCell::new(),
-        })
+        let language = Language::new(&runtime, &bundle, options.decoding);
+        Ok(Self { runtime, bundle, sampler: options.sampler, flow: OnceCell::new(), language })
     }
 
     pub fn runtime(&self) -> &Runtime {
@@ -61,10 +54,9 @@ impl Engine {
             Job::Text(text) => (text, None, None),
             Job::Edit { part, words, selection } => (words, Some(part), *selection),
         };
-        let lexed = quantity::lex(&quantity::unnumbered(&quantity::lex(text)?.text))?;
+        let lexed = quantity::lex_unnumbered(text)?;
         let setting = Setting { request: &lexed, start, selection, targets: request.targets };
-        let language = self.language.get_or_try_init(|| Language::load(&self.runtime, &self.bundle, self.decoding))?;
-        language.answer(setting, request, (&self.runtime, &self.bundle), control)
+        self.language.answer(setting, request, control)
     }
 
     /// Single draws for the request's targets, as [`Flow::raw`] gives them.

@@ -1,6 +1,5 @@
 //! TGBFN's sampling loop. The belief stays where the graphs run; the host only draws random indices.
 
-use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
@@ -12,6 +11,7 @@ use super::condition::{slenderness_estimate, standardised, unstandardised};
 use super::tokens::{CLASSES, DEPTH_OFFSET, EXTRUDE, LENGTH, SIZE_OFFSET, Tokens};
 use super::{Condition, Flow, Graphs, Sampler};
 use crate::runtime::{Output, Value};
+use crate::threads::Beside;
 use crate::{Control, Error, Result};
 
 /// Vectors of Gaussian noise in the table. The update adds two of them, so it has half a million to choose from.
@@ -38,7 +38,7 @@ pub(super) fn seeds(seed: u64) -> impl Iterator<Item = u64> {
 impl Flow {
     /// One token sequence. Sequences are never batched: the graphs round a whole batch with one scale.
     pub fn draw(&self, condition: Condition, seed: u64, sampler: &Sampler, control: Control) -> Result<Tokens> {
-        self.draw_on(None, condition, seed, sampler, control)
+        self.draw_on(0, condition, seed, sampler, control)
     }
 
     /// As many draws as the cores can make at once, for the next of `seeds`. Each is what [`Flow::draw`] would give.
@@ -54,21 +54,18 @@ impl Flow {
         thread::scope(|scope| {
             let start = |(lane, &seed): (usize, &u64)| {
                 let go_on = |_| is_wanted.load(Ordering::Relaxed);
-                let draw = move || self.draw_on(Some(lane), condition, seed, sampler, Control::new(&go_on));
-                let worker = thread::Builder::new().name("billet-flow".into()).spawn_scoped(scope, draw);
-                worker.map_err(|cause| Error::Runtime(format!("cannot start a thread: {cause}")))
+                Beside::start(scope, move || self.draw_on(lane, condition, seed, sampler, Control::new(&go_on)))
             };
             let workers = seeds.iter().enumerate().skip(1).map(start).collect::<Result<Vec<_>>>()?;
-            let own = seeds.first().map(|&seed| self.draw_on(Some(0), condition, seed, sampler, control));
+            let own = seeds.first().map(|&seed| self.draw_on(0, condition, seed, sampler, control));
             is_wanted.store(own.as_ref().is_some_and(Result::is_ok), Ordering::Relaxed);
-            let others = workers.into_iter().map(|worker| worker.join().unwrap_or_else(|cause| resume_unwind(cause)));
-            own.into_iter().chain(others).collect()
+            own.into_iter().chain(workers.into_iter().map(Beside::finish)).collect()
         })
     }
 
     fn draw_on(
         &self,
-        lane: Option<usize>,
+        lane: usize,
         condition: Condition,
         seed: u64,
         sampler: &Sampler,
@@ -121,7 +118,7 @@ impl Draw<'_> {
             let time = step as f32 / steps as f32;
             let accuracy = self.flow.settings.final_accuracy * (2 * step - 1) as f64 / (steps * steps) as f64;
             let candidates = self.propose(&state, accuracy, held)?;
-            state = self.predict(&candidates, self.weights(&candidates, time)?, time)?;
+            state = self.guided(&candidates, time)?;
         }
         let mut tokens = self.choose(&state)?;
         if variants.sizes_last {
@@ -151,6 +148,28 @@ impl Draw<'_> {
             offsets.iter().filter_map(|offset| Some(rows[position.checked_sub(*offset)?][EXTRUDE])).sum()
         };
         Ok(std::array::from_fn(|position| self.sampler.variants.sizes_last && chance(position) > 0.5))
+    }
+
+    /// The state after a step that proposed these candidates.
+    fn guided(&self, candidates: &Value, time: f32) -> Result<State> {
+        let count = self.sampler.candidates;
+        let unguided = || self.predict(candidates, vec![1.0 / count as f32; count], time);
+        if !self.sampler.is_guided() {
+            return unguided();
+        }
+        let weights = || self.weights(candidates, time);
+        let Some(mix) = self.flow.mix()?.filter(|_| self.sampler.variants.guide_meanwhile) else {
+            return self.predict(candidates, weights()?, time);
+        };
+        let (state, weights) = match self.flow.lanes.len() {
+            1 => (unguided()?, weights()?),
+            _ => thread::scope(|scope| {
+                let weights = Beside::start(scope, weights)?;
+                Ok::<_, Error>((unguided()?, weights.finish()?))
+            })?,
+        };
+        let inputs = [("candidates", candidates), ("weights", &Value::floats(&[1, 1, count], weights)?)];
+        Ok(State { belief: mix.run(&inputs, &[Output::Device("belief")])?.remove(0), ..state })
     }
 
     /// Averages the candidates into one belief, and runs the skeleton network on it.
@@ -208,9 +227,6 @@ impl Draw<'_> {
     /// Each candidate's share of the next belief.
     fn weights(&self, candidates: &Value, time: f32) -> Result<Vec<f32>> {
         let count = self.sampler.candidates;
-        if !self.sampler.is_guided() {
-            return Ok(vec![1.0 / count as f32; count]);
-        }
         let inputs = [("candidates", candidates), ("time", &Value::floats(&[count, 1], vec![time; count])?)];
         let estimates = self.flow.guidance()?.run(&inputs, &[Output::Host("estimates")])?.remove(0);
         let logs: Vec<_> =

@@ -26,6 +26,8 @@ pub const SETTINGS_FILE: &str = "flow.json";
 pub const SKELETON_FILE: &str = "flow-skeleton.onnx";
 pub const GUIDANCE_FILE: &str = "flow-guidance.onnx";
 pub const UPDATE_FILE: &str = "flow-update.onnx";
+/// A bundle may lack it. [`Variants::guide_meanwhile`] then does nothing.
+pub const MIX_FILE: &str = "flow-mix.onnx";
 
 /// What the sampler must know of how the networks were trained.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -40,11 +42,10 @@ pub struct Settings {
 pub struct Flow {
     settings: Settings,
     noise: Value,
-    /// Each run has all the runtime's threads, for one draw at a time.
-    graphs: OnceCell<Graphs>,
-    /// Each has one thread. Networks this small get through many draws twice as fast side by side.
+    /// Each has one thread. These networks' operators are too small to share, so cores work side by side instead.
     lanes: Vec<OnceCell<Graphs>>,
     guidance: OnceCell<Graph>,
+    mix: OnceCell<Graph>,
     runtime: Runtime,
     bundle: Bundle,
 }
@@ -60,31 +61,32 @@ impl Flow {
         Ok(Self {
             settings: bundle.json(SETTINGS_FILE)?,
             noise: draw::noise_table()?,
-            graphs: OnceCell::new(),
             lanes: (0..lanes).map(|_| OnceCell::new()).collect(),
             guidance: OnceCell::new(),
-            runtime: runtime.clone(),
+            mix: OnceCell::new(),
+            runtime: runtime.on_one_thread(),
             bundle: bundle.clone(),
         })
     }
 
-    fn graphs(&self, lane: Option<usize>) -> Result<&Graphs> {
-        let (cell, runtime) = match lane {
-            Some(lane) => (&self.lanes[lane], &self.runtime.on_one_thread()),
-            None => (&self.graphs, &self.runtime),
-        };
-        let load = |name| runtime.graph(&self.bundle, name);
-        cell.get_or_try_init(|| Ok(Graphs { skeleton: load(SKELETON_FILE)?, update: load(UPDATE_FILE)? }))
+    fn graphs(&self, lane: usize) -> Result<&Graphs> {
+        let load = |name| self.runtime.graph(&self.bundle, name);
+        self.lanes[lane].get_or_try_init(|| Ok(Graphs { skeleton: load(SKELETON_FILE)?, update: load(UPDATE_FILE)? }))
     }
 
     fn guidance(&self) -> Result<&Graph> {
         self.guidance.get_or_try_init(|| self.runtime.graph(&self.bundle, GUIDANCE_FILE))
     }
 
-    /// The time that ONNX Runtime has spent on single draws.
+    fn mix(&self) -> Result<Option<&Graph>> {
+        let load = |_| self.mix.get_or_try_init(|| self.runtime.graph(&self.bundle, MIX_FILE));
+        self.bundle.manifest().checksum(MIX_FILE).map(load).transpose()
+    }
+
+    /// The time that ONNX Runtime has spent on single draws, leaving out guidance, which runs meanwhile.
     pub fn time_in_runtime(&self) -> Duration {
-        let graphs = self.graphs.get().into_iter().flat_map(|graphs| [&graphs.skeleton, &graphs.update]);
-        graphs.chain(self.guidance.get()).map(Graph::busy).sum()
+        let graphs = self.lanes[0].get().into_iter().flat_map(|graphs| [&graphs.skeleton, &graphs.update]);
+        graphs.chain(self.mix.get()).map(Graph::busy).sum()
     }
 
     /// `count` single draws, with no selection or fitting. Targets and parts are in DeepCAD's dimensionless scale.

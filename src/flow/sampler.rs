@@ -44,6 +44,9 @@ pub struct Variants {
     /// Send nothing of each extrusion's size and depth until the sketches have settled, then take the likeliest depths,
     /// then the likeliest sizes. Neither source does: there all settle at once, and none can make up for the others.
     pub sizes_last: bool,
+    /// Run the skeleton network on the candidates' plain mean while guidance weighs them, so that two cores can share
+    /// a step. The belief is guided as ever, but the network sees that one step late. Neither source does.
+    pub guide_meanwhile: bool,
 }
 
 impl Default for Sampler {
@@ -64,14 +67,13 @@ impl Sampler {
     /// The published m and H, with guidance. The steps are as fine as the published 100, whose last 40 raise the
     /// accuracy past that at which the belief has settled.
     pub fn paper() -> Self {
-        let variants = Variants { joint_density: true, log_density: true, sizes_last: true, ..Variants::default() };
+        let variants = Variants { joint_density: true, log_density: true, sizes_last: true, guide_meanwhile: true, ..Variants::default() };
         Self { steps: 60, overtime: 30, candidates: 5, calibration: 5, guidance: 1.0, settled: 0.9, variants }
     }
 
     pub fn check(&self) -> Result<()> {
         let counts = [
             ("steps", self.steps, MOST_STEPS),
-            ("steps and overtime", self.steps.saturating_add(self.overtime), MOST_STEPS),
             ("candidates (m)", self.candidates, MOST_CANDIDATES),
             ("calibration draws (H)", self.calibration, MOST_CALIBRATION),
         ];
@@ -79,6 +81,9 @@ impl Sampler {
             if !(1..=most).contains(&count) {
                 return Err(Error::Argument(format!("the sampler's {name} must be from 1 to {most}, not {count}")));
             }
+        }
+        if self.overtime > MOST_STEPS {
+            return Err(Error::Argument(format!("the sampler's overtime can be {MOST_STEPS} steps at most")));
         }
         if !(0.0..=1e6).contains(&self.guidance) {
             return Err(Error::Argument(format!("guidance must be from 0 to a million, not {}", self.guidance)));

@@ -1,15 +1,11 @@
 //! Stopping long geometry at once, although some of its stages are library calls that cannot be interrupted.
 
 use std::cell::RefCell;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
-use std::{panic, thread};
 
 use manifold_rust::cancel::CancelToken;
 
-use crate::{Control, Error, Result};
-
-const POLL: Duration = Duration::from_millis(5);
+use crate::threads::Detached;
+use crate::{Control, Result};
 
 thread_local! {
     static TOKEN: RefCell<Option<CancelToken>> = const { RefCell::new(None) };
@@ -31,17 +27,14 @@ pub fn cancellable<T: Send + 'static>(
     control: &Control,
     job: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let (token, (sender, receiver)) = (CancelToken::new(), mpsc::channel());
+    let token = CancelToken::new();
     let watched = token.clone();
-    let worker = thread::Builder::new().name("billet-geometry".into()).spawn(move || {
+    let worker = Detached::start(move || {
         TOKEN.set(Some(watched));
-        // Dropping the sender, even in a panic, ends the wait.
-        let _running: mpsc::Sender<()> = sender;
         job()
-    });
-    let worker = worker.map_err(|cause| Error::Runtime(format!("cannot start a thread: {cause}")))?;
-    while receiver.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+    })?;
+    while !worker.ends_soon() {
         control.reached(0.0).inspect_err(|_| token.cancel())?;
     }
-    worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    worker.finish()
 }

@@ -13,6 +13,7 @@ use tokenizers::Tokenizer;
 use super::prompt::Piece;
 use super::vocabulary::Token;
 use crate::runtime::{Bundle, Graph, Output, Runtime, Value};
+use crate::threads::Beside;
 use crate::{Error, Result, limits};
 
 pub const GRAPH_FILE: &str = "backbone.onnx";
@@ -100,9 +101,13 @@ impl Backbone {
     pub fn load(runtime: &Runtime, bundle: &Bundle) -> Result<Self> {
         let settings: Settings = bundle.json(SETTINGS_FILE)?;
         let names = |stage| (0..settings.layers.into()).flat_map(|layer| cache_names(stage, layer)).collect();
+        let (graph, encoder) = std::thread::scope(|scope| {
+            let encoder = Beside::start(scope, || PromptEncoder::new(&bundle.bytes(TOKENIZER_FILE)?, settings.cad_tokens))?;
+            Ok::<_, Error>((runtime.graph(bundle, GRAPH_FILE)?, encoder.finish()?))
+        })?;
         Ok(Self {
-            graph: runtime.graph(bundle, GRAPH_FILE)?,
-            encoder: PromptEncoder::new(&bundle.bytes(TOKENIZER_FILE)?, settings.cad_tokens)?,
+            graph,
+            encoder,
             settings,
             past_names: names("past"),
             present_names: names("present"),

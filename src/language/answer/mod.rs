@@ -7,8 +7,6 @@ mod rank;
 #[cfg(test)]
 mod tests;
 
-use once_cell::sync::OnceCell;
-
 pub use execute::Setting;
 pub use rank::same_solid;
 
@@ -19,6 +17,7 @@ use super::program::Program;
 use super::search::{Candidate, Search, pooled};
 use super::{described, prompt};
 use crate::runtime::{Bundle, Runtime};
+use crate::threads::Loaded;
 use crate::{Control, Error, Outcome, Request, Result, geometry};
 
 /// Other proportions tried for each further part that is wanted.
@@ -27,31 +26,35 @@ const TRIES_EACH: u64 = 3;
 const DRAWING_FIRST: f32 = 0.97;
 const DRAWING_NEXT: f32 = 0.005;
 
-/// The networks that read words.
+/// The networks that read words, each loaded on first use: a new part with sizes needs no VQ-VAE.
 pub struct Language {
-    backbone: Backbone,
-    /// A new part with sizes needs no VQ-VAE, so it loads on first use.
-    primitives: OnceCell<Primitives>,
+    models: (Runtime, Bundle),
     decoding: primitives::Search,
+    backbone: Loaded<Backbone>,
+    primitives: Loaded<Primitives>,
 }
 
 impl Language {
-    pub fn load(runtime: &Runtime, bundle: &Bundle, decoding: primitives::Search) -> Result<Self> {
-        Ok(Self { backbone: Backbone::load(runtime, bundle)?, primitives: OnceCell::new(), decoding })
+    pub fn new(runtime: &Runtime, bundle: &Bundle, decoding: primitives::Search) -> Self {
+        let models = (runtime.clone(), bundle.clone());
+        Self { models, decoding, backbone: Loaded::default(), primitives: Loaded::default() }
     }
 
-    pub fn answer(
-        &self,
-        setting: Setting,
-        request: &Request,
-        models: (&Runtime, &Bundle),
-        control: Control,
-    ) -> Result<Vec<Outcome>> {
-        let primitives = || {
-            self.primitives.get_or_try_init(|| {
-                Primitives::load(models.0, models.1).map(|loaded| loaded.with_search(self.decoding))
-            })
-        };
+    fn backbone(&self, control: Control) -> Result<&Backbone> {
+        self.backbone.get(control, || {
+            let (runtime, bundle) = self.models.clone();
+            move || Backbone::load(&runtime, &bundle)
+        })
+    }
+
+    fn primitives(&self, control: Control) -> Result<&Primitives> {
+        self.primitives.get(control, || {
+            let ((runtime, bundle), decoding) = (self.models.clone(), self.decoding);
+            move || Ok(Primitives::load(&runtime, &bundle)?.with_search(decoding))
+        })
+    }
+
+    pub fn answer(&self, setting: Setting, request: &Request, control: Control) -> Result<Vec<Outcome>> {
         let lexed = setting.request;
         control.reached(0.0)?;
         let (task, prompt) = match setting.start {
@@ -59,15 +62,16 @@ impl Language {
             Some(part) => {
                 setting
                     .patiently(control.stage(0.0, 0.0), |setting| setting.start.map(geometry::measure).transpose())?;
-                let codes = primitives()?.encode(part)?.filter(|steps| steps.len() <= prompt::MOST_STEPS);
+                let codes = self.primitives(control)?.encode(part)?.filter(|steps| steps.len() <= prompt::MOST_STEPS);
                 (
                     Task::Edit { encoded_steps: codes.as_ref().map_or(0, Vec::len) },
                     prompt::for_edit(codes.as_deref(), lexed),
                 )
             }
         };
+        let backbone = self.backbone(control)?;
         control.reached(0.05)?;
-        let search = Search::start(&self.backbone, &prompt, Grammar::new(task, &lexed.quantities))?;
+        let search = Search::start(backbone, &prompt, Grammar::new(task, &lexed.quantities))?;
         let would_draw = search.would_draw();
         let can_draw = task != Task::Edit { encoded_steps: 0 };
         if !can_draw && would_draw > 0.5 {
@@ -82,7 +86,7 @@ impl Language {
             if matches!(task, Task::Edit { encoded_steps: 1.. }) {
                 // Most words mean the same whatever the part, and are read better without its codes.
                 let grammar = Grammar::new(task, &lexed.quantities);
-                let unseen = Search::start(&self.backbone, &prompt::for_edit(None, lexed), grammar)?;
+                let unseen = Search::start(backbone, &prompt::for_edit(None, lexed), grammar)?;
                 candidates = pooled(candidates, unseen.beam(control.stage(0.3, 0.4))?);
             }
             let may_draw = |program| match task {
@@ -97,7 +101,8 @@ impl Language {
         }
         let drawn = search.draw(described::DRAWS.max(2 * request.count), request.seed, control.stage(0.5, 0.85))?;
         let programs: Vec<_> = drawn.into_iter().map(|Candidate { program, .. }| program).collect();
-        let parts = described::choose(primitives()?, &programs, setting.start, control.stage(0.85, 1.0))?;
+        let control = control.stage(0.85, 1.0);
+        let parts = described::choose(self.primitives(control)?, &programs, setting.start, control)?;
         if parts.is_empty() {
             return Err(refusal.unwrap_or_else(|| {
                 Error::Refused("no valid solid was found for these words: try naming its shape and sizes".into())

@@ -145,7 +145,7 @@ fn rectangle_sides(edges: &[Edge], size: DVec2) -> Option<Vec<Option<usize>>> {
         let outermost = along.iter().copied().max_by(|&a, &b| outwards(&edges[a]).total_cmp(&outwards(&edges[b])));
         let longest = along.iter().copied().max_by(|&a, &b| cover(a).total_cmp(&cover(b)));
         if let Some(chosen) =
-            outermost.filter(|&index| cover(index) >= 0.39).or(longest.filter(|&index| cover(index) >= 0.2))
+            outermost.filter(|&index| cover(index) >= 0.5).or(longest.filter(|&index| cover(index) >= 0.2))
         {
             level_with(chosen).for_each(|index| sides[index] = Some(side));
             found += 1;

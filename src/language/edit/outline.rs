@@ -112,15 +112,21 @@ fn reshape_one(draft: &mut Draft, ask: &mut Ask, feature: &Feature, shape: Word,
     let [low, high] = site::moved(old, |point| dvec2(point.dot(along), point.dot(along.perp()))).bounds();
     let (length, width) = ((high - low).max_element(), (high - low).min_element());
     let is_oblong = matches!(shape, Rect | Slot | Dee) && !ask.has(Side);
-    let usual = dvec2(length, if is_oblong && width > 0.9 * length { USUAL_WIDTH * length } else { width });
+    // What passed through a hole must pass through its successor, so a cut keeps its width and a solid its length.
+    let usual = match (is_oblong, width > 0.9 * length, feature.solid) {
+        (true, true, true) => dvec2(length, USUAL_WIDTH * length),
+        (true, true, false) => dvec2(width / USUAL_WIDTH, width),
+        (false, _, false) => DVec2::splat(width),
+        _ => dvec2(length, width),
+    };
 
-    let (ring, is_sized) = ask.outline(usual)?;
+    let (ring, is_sized) = ask.outline(usual, is_oblong && shape != Rect)?;
     let [new_low, new_high] = ring.bounds();
     let drawn = new_high - new_low;
     let scale = match shape {
         _ if is_sized => DVec2::ONE,
         Rect if is_oblong => usual / drawn,
-        _ => DVec2::splat(length / drawn.max_element()),
+        _ => DVec2::splat(usual.x / drawn.max_element()),
     };
     let (middle, origin) = (low.midpoint(high), if shape == Polygon { DVec2::ZERO } else { new_low.midpoint(new_high) });
     let mut ring = site::moved(&ring, |point| along.rotate((point - origin) * scale + middle));
@@ -137,7 +143,7 @@ fn reshape_one(draft: &mut Draft, ask: &mut Ask, feature: &Feature, shape: Word,
     };
     ask.say(format!("outline of {name}: a {shape}, {x} × {y} mm"));
     if !is_sized {
-        ask.assume("the new outline is as long as the old one");
+        ask.assume("the new outline takes its size from the old one");
     }
     Ok(())
 }

@@ -91,6 +91,15 @@ impl Quantity {
 
 /// Refuses a request that is empty or past a limit.
 pub fn lex(request: &str) -> Result<Lexed> {
+    lexed(normalised(request)?)
+}
+
+/// As [`lex`], passing over the numbers of a numbered list.
+pub fn lex_unnumbered(request: &str) -> Result<Lexed> {
+    lexed(normalise(&spelling::unnumbered(&normalised(request)?)))
+}
+
+fn normalised(request: &str) -> Result<String> {
     if request.chars().nth(limits::REQUEST_CHARS).is_some() {
         return Err(Error::Limit(format!("the request is longer than {} characters", limits::REQUEST_CHARS)));
     }
@@ -98,6 +107,10 @@ pub fn lex(request: &str) -> Result<Lexed> {
     if text.is_empty() {
         return Err(Error::Argument("the request is empty".into()));
     }
+    Ok(text)
+}
+
+fn lexed(text: String) -> Result<Lexed> {
     let quantities = find(&text);
     if quantities.len() > POINTERS {
         return Err(Error::Limit(format!(
@@ -108,7 +121,7 @@ pub fn lex(request: &str) -> Result<Lexed> {
     Ok(Lexed { text, quantities })
 }
 
-pub use spelling::{normalise, unnumbered};
+pub use spelling::normalise;
 
 /// The quantities of normalised text, in order.
 pub fn find(text: &str) -> Vec<Quantity> {

@@ -4,6 +4,7 @@ mod adapters;
 mod batch;
 mod export;
 mod feed;
+mod import;
 mod llama;
 mod lora;
 mod model;

@@ -33,7 +33,7 @@ pub fn prepare(invocation: &Invocation) -> Result<()> {
     adapt(&recipe.backbone, &texts, codebook, &folder)?.save(&folder.join(PREPARED_FILE))
 }
 
-fn codebook(invocation: &Invocation) -> Result<Tensor> {
+pub(super) fn codebook(invocation: &Invocation) -> Result<Tensor> {
     let vqvae: primitives::Settings = Bundle::open(&invocation.models)?.json(primitives::SETTINGS_FILE)?;
     Ok(Tensor::from_slice(&vqvae.codebook).f_view([-1, vqvae.code_size as i64])?)
 }

@@ -17,7 +17,7 @@ pub struct Recipe {
     pub batch: Batching,
     pub sources: BTreeMap<String, Portion>,
     pub schedule: Schedule,
-    /// A tuned model to train further, with fresh LoRA matrices, in place of the prepared one.
+    /// A tuned model, or the folder of a bundle, to train further, with fresh LoRA matrices, in place of the prepared one.
     pub start_from: Option<PathBuf>,
     pub export: Weights,
 }

@@ -14,7 +14,7 @@ use super::lora::Adapted;
 use super::model::Model;
 use super::recipe::Recipe;
 use super::source::{Ingredient, Mixture, Split, stream};
-use super::{PREPARED_FILE, TUNED_FILE, sources};
+use super::{PREPARED_FILE, TUNED_FILE, import, prepare, sources};
 use crate::Invocation;
 use crate::nn::{self, Figures, Ops, Progress, Task};
 
@@ -24,7 +24,11 @@ const HELD_OUT_SEED: u64 = u64::MAX;
 pub fn train(invocation: &Invocation) -> Result<()> {
     let recipe: Recipe = invocation.recipe()?;
     let (folder, device) = (invocation.run_folder()?, invocation.torch_device()?);
-    let model = Model::load(&recipe.start_from.clone().unwrap_or_else(|| folder.join(PREPARED_FILE)))?;
+    let model = match &recipe.start_from {
+        Some(bundle) if bundle.is_dir() => import::read(bundle, prepare::codebook(invocation)?)?,
+        Some(tuned) => Model::load(tuned)?,
+        None => Model::load(&folder.join(PREPARED_FILE))?,
+    };
     let mixture = sources::open(&recipe.sources, invocation)?;
     tune(model, &mixture, &recipe, device, &folder, invocation.resume)?.save(&folder.join(TUNED_FILE))
 }

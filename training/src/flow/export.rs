@@ -1,9 +1,9 @@
-//! Writes the flow's three graphs and its settings into a bundle.
+//! Writes the flow's graphs and its settings into a bundle.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use billet::flow::{GUIDANCE_FILE, SETTINGS_FILE, SKELETON_FILE, UPDATE_FILE};
+use billet::flow::{GUIDANCE_FILE, MIX_FILE, SETTINGS_FILE, SKELETON_FILE, UPDATE_FILE};
 use tch::nn::VarStore;
 use tch::{Device, Kind};
 
@@ -11,7 +11,7 @@ use super::Recipe;
 use super::networks::{CLASSES, FEATURES, Guidance, LENGTH, Skeleton};
 use super::train::{GUIDANCE_FOLDER, SKELETON_FOLDER};
 use crate::Invocation;
-use crate::nn::onnx::{DYNAMIC, Graph, Weights};
+use crate::nn::onnx::{DYNAMIC, Graph, Node, Weights};
 use crate::nn::{self, Binary, Ops, Unary};
 
 /// Keeps the belief's logarithm finite, and the belief clear of slow subnormal numbers.
@@ -27,6 +27,7 @@ pub fn write(recipe: &Recipe, run: &Path, models: &Path) -> Result<()> {
         (SKELETON_FILE, skeleton_graph(&skeleton, recipe.skeleton.weights)),
         (GUIDANCE_FILE, guidance_graph(&guidance, recipe.guidance.weights)),
         (UPDATE_FILE, update_graph()),
+        (MIX_FILE, mix_graph()),
         (SETTINGS_FILE, serde_json::to_vec_pretty(&recipe.flow)?),
     ];
     nn::bundle::write(models, &files.each_ref().map(|(name, bytes)| (*name, &bytes[..])))
@@ -43,13 +44,24 @@ pub fn trained(recipe: &Recipe, run: &Path) -> Result<(Skeleton, Guidance)> {
     Ok((skeleton, guidance))
 }
 
-/// Averages the candidates into the belief, and gives each token's probability under it.
-fn skeleton_graph(network: &Skeleton, weights: Weights) -> Vec<u8> {
-    let graph = Graph::new(weights);
+/// Declares the candidates and their weights, and averages them into the belief.
+fn mixed(graph: &Graph) -> Node {
     let candidates = graph.input("candidates", Kind::Float, &[DYNAMIC, DYNAMIC, LENGTH, CLASSES]);
     let shares = graph.input("weights", Kind::Float, &[DYNAMIC, 1, DYNAMIC]);
     let belief = shares.binary(Binary::MatMul, &candidates.reshaped(&[0, 0, -1])).reshaped(&[0, LENGTH, CLASSES]);
-    let belief = belief.shifted(LEAST_BELIEF);
+    belief.shifted(LEAST_BELIEF)
+}
+
+pub fn mix_graph() -> Vec<u8> {
+    let graph = Graph::new(Weights::Fp32);
+    graph.output("belief", &mixed(&graph));
+    graph.finish()
+}
+
+/// Gives the belief, and each token's probability under it.
+fn skeleton_graph(network: &Skeleton, weights: Weights) -> Vec<u8> {
+    let graph = Graph::new(weights);
+    let belief = mixed(&graph);
     let time = graph.input("time", Kind::Float, &[DYNAMIC, 1]);
     let condition = graph.input("condition", Kind::Float, &[DYNAMIC, FEATURES]);
     graph.output("probabilities", &network.forward(&belief, &time, &condition).probabilities());

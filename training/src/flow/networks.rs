@@ -21,7 +21,7 @@ const CONTEXT_FREQUENCIES: [f32; 4] = [0.3, 1.0, 3.0, 9.0];
 /// Waves over the range of a token's number, in half turns.
 const VALUE_FREQUENCIES: [f64; 14] = [1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 17.0, 24.0, 34.0, 48.0, 68.0, 96.0, 136.0];
 /// How far the belief alone can rule a token out. The skeleton network can overrule this much.
-const LEAST_BELIEF: f64 = 1e-6;
+pub const LEAST_BELIEF: f64 = 1e-6;
 /// Of the RMS norms, which ONNX Runtime computes three times as fast as layer norms.
 const EPSILON: f64 = 1e-5;
 

@@ -11,7 +11,7 @@ use tch::nn::VarStore;
 use tch::{Device, Kind, Tensor};
 
 use super::examples::{self, Example};
-use super::networks::{CLASSES, FEATURES, Guidance, LENGTH, SOLVER, Skeleton};
+use super::networks::{CLASSES, FEATURES, Guidance, LEAST_BELIEF, LENGTH, SOLVER, Skeleton};
 use super::solver::{self, Solver};
 use super::{Recipe, Training};
 use crate::Invocation;
@@ -91,7 +91,7 @@ fn fit_solver(recipe: &Recipe, schedule: &Schedule, examples: &[Example], device
         let places = sizes_and_depths(&batch.tokens).flatten(0, 1).nonzero().squeeze_dim(1);
         let at_places = |all: &Tensor| all.flatten(0, 1).index_select(0, &places);
         let penalty = solver.penalty(&at_places(&solver.bells(&batch.belief, &batch.condition)));
-        ((at_places(&batch.belief) + 1e-6).log() - penalty).cross_entropy_for_logits(&at_places(&batch.tokens))
+        ((at_places(&batch.belief) + LEAST_BELIEF).log() - penalty).cross_entropy_for_logits(&at_places(&batch.tokens))
     };
     let mut lessons = Lessons::new(recipe, &recipe.skeleton, examples, device, loss)?;
     nn::train(&variables, &mut lessons, schedule, folder, false)

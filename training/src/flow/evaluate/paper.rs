@@ -70,6 +70,7 @@ pub fn variants(scorer: &mut Scorer, full: Sampler) -> Result<String> {
         flipped(|v| &mut v.draw_final_tokens, ["Likeliest final tokens (code)", "Drawn final tokens (paper)"]),
         flipped(|v| &mut v.log_density, ["Density of the figures (both)", "Density of their logarithms"]),
         flipped(|v| &mut v.sizes_last, ["Sizes with the other tokens (both)", "Sizes last"]),
+        flipped(|v| &mut v.guide_meanwhile, ["Guidance before the skeleton (both)", "Guidance meanwhile"]),
     ];
     table(scorer, "The paper against its code", Given::Both, &rows)
 }

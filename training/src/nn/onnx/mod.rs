@@ -149,12 +149,6 @@ fn value_info(name: &str, kind: Kind, shape: Option<proto::Shape>) -> proto::Val
 }
 
 fn element_type(kind: Kind) -> i32 {
-    match kind {
-        Kind::Float => proto::FLOAT,
-        Kind::Uint8 => proto::UINT8,
-        Kind::Int8 => proto::INT8,
-        Kind::Int64 => proto::INT64,
-        Kind::Half => proto::FLOAT16,
-        other => panic!("graphs hold no {other:?} tensors"),
-    }
+    let found = proto::TYPES.into_iter().find(|each| each.0 == kind);
+    found.unwrap_or_else(|| panic!("graphs hold no {kind:?} tensors")).1
 }

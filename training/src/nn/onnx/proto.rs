@@ -1,12 +1,16 @@
 //! The part of ONNX's protobuf schema that export writes. The tags are those of `onnx.proto`.
 
 use prost::Message;
+use tch::Kind;
 
 pub const FLOAT: i32 = 1;
 pub const UINT8: i32 = 2;
 pub const INT8: i32 = 3;
 pub const INT64: i32 = 7;
 pub const FLOAT16: i32 = 10;
+/// The types that graphs hold, as libtorch and ONNX name them.
+pub const TYPES: [(Kind, i32); 5] =
+    [(Kind::Float, FLOAT), (Kind::Uint8, UINT8), (Kind::Int8, INT8), (Kind::Int64, INT64), (Kind::Half, FLOAT16)];
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Model {
@@ -134,4 +138,13 @@ pub struct Shape {
 pub struct Dimension {
     #[prost(int64, optional, tag = "1")]
     pub dim_value: Option<i64>,
+}
+
+impl Tensor {
+    /// `None` if its type or length is not one that export writes.
+    pub fn to_tensor(&self) -> Option<tch::Tensor> {
+        let (kind, _) = TYPES.into_iter().find(|each| each.1 == self.data_type)?;
+        let is_whole = self.raw_data.len() as i64 == self.dims.iter().product::<i64>() * kind.elt_size_in_bytes() as i64;
+        is_whole.then(|| tch::Tensor::from_data_size(&self.raw_data, &self.dims, kind))
+    }
 }
