@@ -97,7 +97,7 @@ impl<T: Send + 'static> Loaded<T> {
 }
 
 impl<T> Drop for Loaded<T> {
-    /// A host may unload the library once it has freed its engine, so no load may outlive that.
+    /// Freeing an engine gives back all its memory and threads, so no load may outlive it.
     fn drop(&mut self) {
         let loading = self.loading.get_mut().unwrap_or_else(PoisonError::into_inner).take();
         drop(loading.map(|load| load.worker.join()));

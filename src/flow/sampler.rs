@@ -67,7 +67,13 @@ impl Sampler {
     /// The published m and H, with guidance. The steps are as fine as the published 100, whose last 40 raise the
     /// accuracy past that at which the belief has settled.
     pub fn paper() -> Self {
-        let variants = Variants { joint_density: true, log_density: true, sizes_last: true, guide_meanwhile: true, ..Variants::default() };
+        let variants = Variants {
+            joint_density: true,
+            log_density: true,
+            sizes_last: true,
+            guide_meanwhile: true,
+            ..Variants::default()
+        };
         Self { steps: 60, overtime: 30, candidates: 5, calibration: 5, guidance: 1.0, settled: 0.9, variants }
     }
 

@@ -53,7 +53,8 @@ fn the_number_of_threads_changes_no_part() {
     let abreast = flow.generate(&targets, 3, 2, &Sampler::default(), Control::default()).unwrap();
     let in_turn = generate(&targets, 3, 2).unwrap();
     assert!(abreast.len() == 3 && abreast.iter().zip(&in_turn).all(|(a, b)| a.part == b.part));
-    let raw = |flow: &Flow| flow.draw(Condition::Figures(both(6.0, 0.5)), 4, &Sampler::paper(), Control::default()).unwrap();
+    let raw =
+        |flow: &Flow| flow.draw(Condition::Figures(both(6.0, 0.5)), 4, &Sampler::paper(), Control::default()).unwrap();
     assert_eq!(raw(&flow), raw(&FLOW));
 }
 

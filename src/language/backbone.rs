@@ -102,16 +102,11 @@ impl Backbone {
         let settings: Settings = bundle.json(SETTINGS_FILE)?;
         let names = |stage| (0..settings.layers.into()).flat_map(|layer| cache_names(stage, layer)).collect();
         let (graph, encoder) = std::thread::scope(|scope| {
-            let encoder = Beside::start(scope, || PromptEncoder::new(&bundle.bytes(TOKENIZER_FILE)?, settings.cad_tokens))?;
+            let encoder =
+                Beside::start(scope, || PromptEncoder::new(&bundle.bytes(TOKENIZER_FILE)?, settings.cad_tokens))?;
             Ok::<_, Error>((runtime.graph(bundle, GRAPH_FILE)?, encoder.finish()?))
         })?;
-        Ok(Self {
-            graph,
-            encoder,
-            settings,
-            past_names: names("past"),
-            present_names: names("present"),
-        })
+        Ok(Self { graph, encoder, settings, past_names: names("past"), present_names: names("present") })
     }
 
     /// The size of the CAD vocabulary, and so of a row of logits.

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{fit, objections};
 use crate::language::features::{self, Choices, Job, Size};
-use crate::language::program::Program;
+use crate::language::program::{Instruction, Program, Value};
 use crate::language::quantity::Lexed;
 use crate::language::reading::Reading;
 use crate::language::vocabulary::Word;
@@ -16,6 +16,7 @@ use crate::{Control, Error, Outcome, Part, Report, Result, Targets, geometry};
 
 /// Work on a part with no more curves than this is over before a cancel could tell.
 const QUICK_CURVES: usize = 24;
+const MOST_ENLARGEMENTS: i32 = 3;
 
 /// Everything that a program is carried out in.
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ impl Setting<'_> {
         )?;
         let freedom = Freedom { choices: Choices { variation, ..Choices::default() }, factors: Vec::new() };
         let fitted = if targets.is_empty() { None } else { fit::program(self, program, &freedom, &targets) };
-        let Attempt { part, mut report, .. } = fitted.map_or_else(|| self.attempt(program, &freedom, true), Ok)?;
+        let Attempt { part, mut report, .. } = fitted.map_or_else(|| self.with_room(program, freedom), Ok)?;
         report.understood.extend(notes.understood);
         report.unmet.extend(notes.unmet.into_iter().chain(objections::unbuilt(program, self.request)));
         let outcome = measured(part, report, &targets)?;
@@ -83,6 +84,20 @@ impl Setting<'_> {
         }
         objections::check_sizes(program, self.request, &outcome.part)?;
         Ok(outcome)
+    }
+
+    /// The finished part. A body whose size is left open grows until its features fit.
+    fn with_room(&self, program: &Program, mut freedom: Freedom) -> Result<Attempt> {
+        let stated =
+            |step: &Instruction| step.arguments.iter().filter(|each| matches!(each.1, Some(Value::Pointer(_)))).count();
+        let is_open = program.with_head(Word::Body).any(|body| stated(body) < 2);
+        self.attempt(program, &freedom, true).or_else(|refusal| {
+            let enlarged = |enlargements| {
+                freedom.choices.enlargements = enlargements;
+                self.attempt(program, &freedom, true).ok()
+            };
+            (1..=MOST_ENLARGEMENTS).filter(|_| is_open).find_map(enlarged).ok_or(refusal)
+        })
     }
 
     /// The outcome for a part that the model drew.

@@ -63,7 +63,7 @@ pub fn refuse(program: &Program, setting: &Setting) -> Result<()> {
 
 /// Whether two steps give one size of one thing different values.
 fn sets_a_size_twice(program: &Program, request: &Lexed) -> bool {
-    let reading = Reading::new(request, program);
+    let reading = std::cell::LazyCell::new(|| Reading::new(request, program));
     let is_absolute = |step: &&Instruction| step.any_of(&[More, Less, Times, Largest, Smallest, Sized]).is_none();
     let changes: Vec<_> = program.with_head(Change).filter(is_absolute).collect();
     let flags = |step: &Instruction| -> Vec<Word> {

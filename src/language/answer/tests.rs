@@ -153,6 +153,21 @@ fn the_last_unit_of_a_list_serves_all_of_it() {
 }
 
 #[test]
+fn a_body_with_no_size_grows_to_hold_its_features() {
+    let outcome = run("body rect; cut circle count 9 pitch 15").unwrap();
+    assert!(outcome.report.met());
+    assert_eq!(geometry::inspect(&outcome.part).unwrap().through_holes, 9);
+    assert!(run("body rect length 100 width 40; cut circle count 9 pitch 15").is_err());
+}
+
+#[test]
+fn the_report_tells_inside_sizes_from_outside_ones() {
+    let heading = |label| run(label).unwrap().report.understood.remove(0);
+    assert!(heading("body rect inside length 60 width 40 extrude 20; hollow wall 2").contains("inside sizes"));
+    assert!(!heading("body rect length 60 width 40 extrude 20; hollow wall 2").contains("inside"));
+}
+
+#[test]
 fn sizes_that_cannot_fit_together_are_refused() {
     let labels = [
         "PLATE; cut circle diameter 55",

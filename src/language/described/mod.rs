@@ -25,8 +25,9 @@ const POINTS: u32 = 192;
 /// What a different number of through holes, and wholly different curves, count for beside the Chamfer distance's root.
 const HOLES_WEIGHT: f32 = 0.15;
 const CURVES_WEIGHT: f32 = 0.2;
-/// What the unedited part's vote counts for, beside all the others together.
-const STAYING_WEIGHT: f32 = 1.0;
+/// What the unedited part's vote counts for, beside all the others together: against a candidate that only adds steps,
+/// and against one that changes them, which may have lost what it should have copied.
+const STAYING_WEIGHTS: [f32; 2] = [1.0, 5.0];
 
 /// The distinct solids that the programs' `shape`, `redraw` and `drop` steps give, best first.
 ///
@@ -97,7 +98,8 @@ fn rank(parts: impl Iterator<Item = (Part, usize)>, edited: Option<&Part>, contr
     let all_votes: usize = candidates.iter().map(|(_, votes)| votes).sum();
     let stray = |(candidate, _): &(Candidate, usize)| {
         let distance = unedited.as_ref().map_or(0.0, |cloud| cloud.chamfer(&candidate.cloud).sqrt());
-        distance * STAYING_WEIGHT * all_votes as f32
+        let is_redrawn = edited.is_some_and(|part| !candidate.part.steps.starts_with(&part.steps));
+        distance * STAYING_WEIGHTS[usize::from(is_redrawn)] * all_votes as f32
     };
     let mut risks: Vec<f32> = candidates.iter().map(stray).collect();
     for (first, (a, votes_for_a)) in candidates.iter().enumerate() {

@@ -103,7 +103,7 @@ impl<'a, 'r> Ask<'a, 'r> {
     pub fn outline(&mut self, usual: DVec2, is_round_ended: bool) -> Result<(Loop, bool)> {
         let is_open = |(key, _): &(Word, f64)| is_round_ended && self.reading.length(self.step, *key).is_none();
         let open = [(Word::Length, usual.x), (Word::Width, usual.y)].into_iter().filter(is_open);
-        let choices = Choices { values: open.map(|(key, size)| ((0, key, 0), size)).collect(), variation: 0 };
+        let choices = Choices { values: open.map(|(key, size)| ((0, key, 0), size)).collect(), ..Choices::default() };
         let mut sizes = Sizes::new(self.step, 0, self.reading, &choices);
         let ring = profile::outline(&mut sizes, usual)?;
         let is_sized = sizes.used.iter().any(|size| size.stated);

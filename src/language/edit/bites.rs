@@ -61,7 +61,8 @@ impl Bitten {
             Some(rim) => edges.iter().map(|edge| follows(edge, &rim).then_some(0)).collect(),
             None => rectangle_sides(&edges, high - low)?,
         };
-        let plain: Vec<(usize, usize)> = sides.iter().enumerate().filter_map(|(at, side)| Some((at, (*side)?))).collect();
+        let plain: Vec<(usize, usize)> =
+            sides.iter().enumerate().filter_map(|(at, side)| Some((at, (*side)?))).collect();
         let mut bites = Vec::new();
         for (&(before, side), &(after, next_side)) in plain.iter().zip(plain.iter().cycle().skip(1)) {
             let after = if after > before { after } else { after + edges.len() };
@@ -89,7 +90,9 @@ impl Bitten {
         let mut vertices: Vec<_> = self.edges.iter().filter_map(vertex).collect();
         // A tab at a corner leaves the next side starting short of that corner, or past it.
         let resumes = |vertex: &Vertex| {
-            bites.iter().any(|bite| bite.corner.is_some() && bite.run.last().is_some_and(|last| last.end == vertex.point))
+            bites
+                .iter()
+                .any(|bite| bite.corner.is_some() && bite.run.last().is_some_and(|last| last.end == vertex.point))
         };
         vertices.retain(|vertex| !resumes(vertex));
         Some(Loop::Path(vertices)).filter(|ring| ring.signed_area() > 0.0).map(|ring| loops::simplified(&ring))
@@ -100,7 +103,8 @@ impl Bite {
     /// `None` if the run goes too far round to be a bite.
     fn new(run: Vec<Edge>, side: usize, turn: usize) -> Option<Self> {
         let (start, end) = (run.first()?.start, run.last()?.end);
-        let corner = (turn == 1).then(|| if side.is_multiple_of(2) { start.with_x(end.x) } else { start.with_y(end.y) });
+        let corner =
+            (turn == 1).then(|| if side.is_multiple_of(2) { start.with_x(end.x) } else { start.with_y(end.y) });
         let closing = std::iter::once(end).chain(corner).map(|point| Vertex { point, bulge: 0.0 });
         let own = run.iter().map(|edge| Vertex { point: edge.start, bulge: edge.bulge });
         let outline = Loop::Path(own.chain(closing).collect());

@@ -70,7 +70,9 @@ impl Feature {
         let look = match &loops::simplified(&prism.ring) {
             ring if ring.curve_count() <= 2 => Word::RoundOne,
             // Rounded corners take a little from a rectangle's box.
-            _ if form == Form::Other && area > 0.94 * extents[..2].iter().map(|[low, high]| high - low).product::<f64>() => {
+            _ if form == Form::Other
+                && area > 0.94 * extents[..2].iter().map(|[low, high]| high - low).product::<f64>() =>
+            {
                 Word::SquareOne
             }
             _ => Word::OddOne,

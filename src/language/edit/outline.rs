@@ -46,7 +46,8 @@ pub fn remove_bites<'a>(draft: &mut Draft<'a>, ask: &mut Ask, (noun, kind): (Wor
     let found = select::among(survey, ask, noun, vec![candidates.iter().collect()])?;
     for (solid, bitten) in &outlines {
         let is_chosen = |feature: &Feature| feature.pieces == solid.pieces && select::holds(&found, feature);
-        let chosen: Vec<_> = candidates.iter().zip(&bites).filter(|each| is_chosen(each.0)).map(|each| *each.1).collect();
+        let chosen: Vec<_> =
+            candidates.iter().zip(&bites).filter(|each| is_chosen(each.0)).map(|each| *each.1).collect();
         if chosen.is_empty() {
             continue;
         }
@@ -69,7 +70,8 @@ fn redraw(draft: &mut Draft, feature: &Feature, ring: &Loop) {
     let (prisms, own) = (&draft.survey.prisms, draft.survey.prism(feature));
     for &piece in &feature.pieces {
         let prism = &prisms.all[piece];
-        draft.items[piece].prism.ring = if prism.plane == own.plane { ring.clone() } else { own.seen_from(ring, prism) };
+        draft.items[piece].prism.ring =
+            if prism.plane == own.plane { ring.clone() } else { own.seen_from(ring, prism) };
         prisms.detours(piece).for_each(|detour| draft.items[detour].removed = true);
     }
 }
@@ -128,7 +130,8 @@ fn reshape_one(draft: &mut Draft, ask: &mut Ask, feature: &Feature, shape: Word,
         Rect if is_oblong => usual / drawn,
         _ => DVec2::splat(usual.x / drawn.max_element()),
     };
-    let (middle, origin) = (low.midpoint(high), if shape == Polygon { DVec2::ZERO } else { new_low.midpoint(new_high) });
+    let (middle, origin) =
+        (low.midpoint(high), if shape == Polygon { DVec2::ZERO } else { new_low.midpoint(new_high) });
     let mut ring = site::moved(&ring, |point| along.rotate((point - origin) * scale + middle));
     if let Loop::Circle { radius, .. } = &mut ring {
         *radius = drawn.x * scale.x / 2.0;

@@ -94,7 +94,8 @@ fn remove_base(draft: &mut Draft, ask: &Ask, going: &[&Feature]) -> Result<()> {
     if staying.is_empty() || !ask.any(&[TheFlange, TheBody]) {
         return refuse("the base cannot be removed");
     }
-    let kept: HashSet<_> = staying.iter().flat_map(|solid| with_riders(survey, solid)).map(|it| survey.index(it)).collect();
+    let kept: HashSet<_> =
+        staying.iter().flat_map(|solid| with_riders(survey, solid)).map(|it| survey.index(it)).collect();
     survey.features.iter().filter(|it| !kept.contains(&survey.index(it))).for_each(|feature| draft.remove(feature));
     Ok(())
 }

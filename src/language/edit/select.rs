@@ -105,8 +105,7 @@ pub fn features<'a>(survey: &'a Survey, ask: &mut Ask) -> Result<Found<'a>> {
 pub fn among<'a>(survey: &Survey, ask: &mut Ask, noun: Word, choices: Vec<Found<'a>>) -> Result<Found<'a>> {
     let (many, sized) = (ask.number(Many), ask.stated(Sized));
     let mut fault = None;
-    for (rank, candidates) in choices.into_iter().enumerate().filter(|(_, found)| !found.is_empty())
-    {
+    for (rank, candidates) in choices.into_iter().enumerate().filter(|(_, found)| !found.is_empty()) {
         match narrowed(survey, ask, noun, candidates, many, &sized) {
             Ok(found) if found.is_empty() => {}
             Ok(mut found) => {

@@ -17,6 +17,7 @@ use crate::{Error, Result};
 
 /// The length of a part that the request gives no size for.
 const USUAL_LENGTH: f64 = 80.0;
+const ENLARGEMENT: f64 = 1.6;
 
 impl Bench<'_> {
     /// Every value, in millimetres, that the steps after the body give for keys that pass the test.
@@ -41,7 +42,7 @@ impl Bench<'_> {
         let room = room.max(1.6 * bore);
         let length =
             if room > 0.3 * USUAL_LENGTH { 2.0 * room } else { (8.0 * room).clamp(USUAL_LENGTH / 2.0, USUAL_LENGTH) };
-        let length = if room == 0.0 { USUAL_LENGTH } else { length };
+        let length = if room == 0.0 { USUAL_LENGTH } else { length } * ENLARGEMENT.powi(sizes.choices.enlargements);
         let has = |head| self.program.with_head(head).next().is_some();
         let is_compact = matches!(shape, Circle | Polygon);
         let is_shaft =
@@ -77,7 +78,7 @@ impl Bench<'_> {
         let stands = is_section && depth > 2.0 * ring.signed_area() / ring.perimeter();
         let (plane, span) = if stands { (Plane::XZ, [-depth / 2.0, depth / 2.0]) } else { (Plane::XY, [0.0, depth]) };
         self.part.steps.push(Step::new(Operation::Add, plane, span, vec![ring.into()]));
-        Ok(Made::one(match shape {
+        let noun = match shape {
             Rect if has(Hollow) => {
                 if self.program.with_head(Hollow).any(|step| step.has(Through)) {
                     "rectangular tube"
@@ -109,7 +110,11 @@ impl Bench<'_> {
             Channel => "U section",
             Beam => "I section",
             shape => shape.name(),
-        }))
+        };
+        Ok(Made {
+            remarks: sizes.has(Inside).then_some("by its inside sizes").into_iter().collect(),
+            ..Made::one(noun)
+        })
     }
 
     fn spare_keys(&self, sizes: &Sizes) -> &'static [Word] {

@@ -93,7 +93,7 @@ impl Built {
 
     /// Choices that give this very part again.
     fn frozen(&self) -> Choices {
-        Choices { values: self.sizes().map(|size| (size.id, size.value)).collect(), variation: 0 }
+        Choices { values: self.sizes().map(|size| (size.id, size.value)).collect(), ..Choices::default() }
     }
 }
 

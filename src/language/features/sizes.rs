@@ -25,13 +25,15 @@ pub struct Choices {
     pub values: HashMap<SizeId, f64>,
     /// Zero gives the plainest proportions to sizes that the request leaves open, and each other number different ones.
     pub variation: u64,
+    /// How many times to enlarge a body whose size the request leaves open.
+    pub enlargements: i32,
 }
 
 pub struct Sizes<'a> {
     pub step: &'a Instruction,
     position: usize,
     reading: &'a Reading<'a>,
-    choices: &'a Choices,
+    pub choices: &'a Choices,
     pub used: Vec<Size>,
     /// Keys other than lengths that were read.
     read: Vec<Word>,

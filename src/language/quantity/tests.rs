@@ -47,7 +47,10 @@ fn reads_sizes_as_people_type_them() {
 
 #[test]
 fn the_numbers_of_a_list_are_no_sizes() {
-    assert_eq!(values(&spelling::unnumbered("1. plate 80 x 50 x 2. \n2. hole 3. \n3. r1")), [80.0, 50.0, 2.0, 3.0, 1.0]);
+    assert_eq!(
+        values(&spelling::unnumbered("1. plate 80 x 50 x 2. \n2. hole 3. \n3. r1")),
+        [80.0, 50.0, 2.0, 3.0, 1.0]
+    );
     assert_eq!(values(&spelling::unnumbered("changes: 1) 8 longer 2) corners r6")), [8.0, 6.0]);
     assert_eq!(values(&spelling::unnumbered("tube (wall 1) and lid (wall 2) ")), [1.0, 2.0]);
 }

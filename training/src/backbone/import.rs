@@ -20,7 +20,8 @@ pub fn read(folder: &Path, codebook: Tensor) -> Result<Model> {
     let bundle = Bundle::open(folder)?;
     let settings: Settings = bundle.json(SETTINGS_FILE)?;
     let graph = proto::Model::decode(&*bundle.bytes(GRAPH_FILE)?)?.graph;
-    let mut stored: HashMap<_, _> = graph.initializer.iter().filter_map(|each| Some((&each.name, each.to_tensor()?))).collect();
+    let mut stored: HashMap<_, _> =
+        graph.initializer.iter().filter_map(|each| Some((&each.name, each.to_tensor()?))).collect();
     let all = |operator: &'static str| graph.node.iter().filter(move |node| node.op_type == operator);
     for cast in all("Cast") {
         let half = stored.get(&cast.input[0]).map(Tensor::shallow_clone);

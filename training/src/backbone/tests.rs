@@ -179,8 +179,10 @@ fn branching_rows_in_the_cache_agree_with_the_trainers_full_pass() {
 fn an_exported_model_is_read_back_as_it_was() {
     let tuned = Model::load(&TUNED.path().join(TUNED_FILE)).unwrap();
     let read = |storage| import::read(&TUNED.path().join(storage), tuned.codebook.copy());
-    let (source, shape) = (ingredient(Repeat), Batching { rows: 2, row_tokens: 40, held_out: 0, repeat_when_starved: false });
-    let batch = Batch::draw(|_| &source, &tuned.encoder().unwrap(), &shape, Split::Training, &mut stream(0, 0)).unwrap();
+    let (source, shape) =
+        (ingredient(Repeat), Batching { rows: 2, row_tokens: 40, held_out: 0, repeat_when_starved: false });
+    let batch =
+        Batch::draw(|_| &source, &tuned.encoder().unwrap(), &shape, Split::Training, &mut stream(0, 0)).unwrap();
     let [before, after] = [&tuned, &read("int8").unwrap()].map(|model| model.llama.forward(&batch.inputs(), &[]).0);
     assert!(largest_difference(&before, &after) < 1e-3);
     assert!(read("fp32").is_err());

@@ -290,7 +290,8 @@ fn proportions(design: &Design, survey: &Survey) -> String {
 /// A human caption, reworded a little, so that it is learnt by its sense and not by heart.
 pub fn vary(dice: &mut Dice, caption: &str) -> String {
     /// Sentences with these mostly speak of what a part is good for.
-    const PADDING: [&str; 8] = ["design", "suggest", "suitable", "application", "stability", "purpose", "used", "exhibits"];
+    const PADDING: [&str; 8] =
+        ["design", "suggest", "suitable", "application", "stability", "purpose", "used", "exhibits"];
     const SYNONYMS: [&[&str]; 12] = [
         &["circular hole", "round hole", "cylindrical hole"],
         &["rectangular prism", "rectangular block", "cuboid"],

@@ -77,11 +77,9 @@ const MOVE: Frames = [
 
 pub struct Edit {
     pub instruction: String,
-    /// Such as "remove".
-    pub kind: &'static str,
     /// No feature program could make it.
     pub needs_drawing: bool,
-    pub guesses: Guesses,
+    pub(super) guesses: Guesses,
     /// The part's steps, with `None` for those that went, and then any new ones.
     steps: Vec<Option<Step>>,
 }
@@ -133,18 +131,17 @@ pub fn edit(dice: &mut Dice, design: &Design, split: Split) -> Option<Edit> {
         steps: design.part.steps.iter().cloned().map(Some).collect(),
     };
     let makers = [
-        (22.0, ("add", Editor::add_step as fn(&mut _) -> Option<String>)),
-        (7.0, ("notch", Editor::add_bite)),
-        (42.0, ("remove", Editor::remove)),
-        (5.0, ("remove body", Editor::remove_body)),
-        (13.0, ("replace", Editor::replace)),
-        (4.0, ("replace body", Editor::replace_body)),
-        (12.0, ("resize", Editor::resize)),
-        (16.0, ("height", Editor::change_height)),
-        (8.0, ("move", Editor::shift)),
+        (22.0, Editor::add_step as fn(&mut _) -> Option<String>),
+        (7.0, Editor::add_bite),
+        (42.0, Editor::remove),
+        (5.0, Editor::remove_body),
+        (13.0, Editor::replace),
+        (4.0, Editor::replace_body),
+        (12.0, Editor::resize),
+        (16.0, Editor::change_height),
+        (8.0, Editor::shift),
     ];
-    let (kind, make) = editor.dice.weighted(&makers);
-    let sentence = make(&mut editor)?;
+    let sentence = editor.dice.weighted(&makers)(&mut editor)?;
     let mut instruction = editor.dice.write(&format!(
         "(||||||||||||Now,|OK,|Next,) {sentence}(.|.|.|.|.||||, please|, and leave the rest as it is.)"
     ));
@@ -152,7 +149,7 @@ pub fn edit(dice: &mut Dice, design: &Design, split: Split) -> Option<Edit> {
     if let Some(first) = instruction.get_mut(..1) {
         first.make_ascii_uppercase();
     }
-    Some(Edit { instruction, kind, needs_drawing: editor.needs_drawing, guesses: editor.guesses, steps: editor.steps })
+    Some(Edit { instruction, needs_drawing: editor.needs_drawing, guesses: editor.guesses, steps: editor.steps })
 }
 
 fn ring_mut(step: &mut Step, face: usize, ring: usize) -> Option<&mut Loop> {
@@ -357,7 +354,8 @@ impl<'a> Editor<'a> {
         let new = Feature { adjective, size: (box_of(&outline.ring).1 * scale).extend(old.size.z), ..old.clone() };
         let (count, shape) = (old.members.len(), shape_of(&outline.ring, adjective));
         self.needs_drawing = shape.is_none();
-        self.guesses = shape.map(|shape| Guesses::about(old, &[&format!("change $ {shape}")], Proof::Loops)).unwrap_or_default();
+        self.guesses =
+            shape.map(|shape| Guesses::about(old, &[&format!("change $ {shape}")], Proof::Loops)).unwrap_or_default();
         let what = format!("{} {}", if count == 1 { "a" } else { "" }, inflect(&noun(self.dice, &new), count));
         Some(self.sentence(REPLACE, &name, &what, ""))
     }

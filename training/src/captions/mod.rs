@@ -1,7 +1,8 @@
 //! Examples of described shapes for the backbone: parts with captions, and edits with instructions.
 //!
 //! [`Design::random`] makes a part. `survey` sees it as a body with features, whether it was generated or is real, and
-//! `describe` and `edits` put that into words. `material` holds what people drew and wrote.
+//! `describe` and `edits` put that into words. `material` holds what people drew and wrote, and
+//! `sketches` a part for each of their captions that has none.
 
 mod additions;
 mod describe;
@@ -15,7 +16,7 @@ mod objects;
 mod outlines;
 mod phrases;
 mod programs;
-pub mod sketches;
+mod sketches;
 mod sources;
 mod survey;
 #[cfg(test)]

@@ -163,7 +163,8 @@ impl Guesses {
             match self.proof {
                 Proof::Solid => made.distance(wanted) < 0.05 * wanted.length(),
                 Proof::Likeness => {
-                    wanted.normalize().dot(made.normalize()) > 0.93 && (wanted.length() / made.length()).ln().abs() < 2.0
+                    wanted.normalize().dot(made.normalize()) > 0.93
+                        && (wanted.length() / made.length()).ln().abs() < 2.0
                 }
                 Proof::Loops => kept(&outcome.part) == kept(&after),
             }

@@ -171,8 +171,8 @@ impl Survey {
                 for bite in bitten.iter().flat_map(|bitten| &bitten.bites).filter(|_| is_main) {
                     let mut found = feature(Kind::Bite(bite.kind), &bite.outline, [number, 0], on_body);
                     let spot = found.members[0].spot;
-                    let [first, last] = [0, bite.run.len()]
-                        .map(|edge| bite.outline.edges().nth(edge).map_or(spot, |edge| edge.start));
+                    let [first, last] =
+                        [0, bite.run.len()].map(|edge| bite.outline.edges().nth(edge).map_or(spot, |edge| edge.start));
                     let mouth = bite.corner.unwrap_or(first.midpoint(last));
                     let mouth = 2.0 * (mouth - on_body.0) / host.truncate();
                     // A bite is at the edge, however deep it goes or far it stands out.

@@ -75,6 +75,42 @@ fn unmatched_steps_become_redraws_and_drops() {
 }
 
 #[test]
+fn sketches_have_the_volumes_of_their_formulas() {
+    let disc = |diameter: f64| std::f64::consts::PI * diameter * diameter / 4.0;
+    let cases = [
+        ("+z 0 5: rect 100 60 r10, circ 8 @ 38 20 uv", 5.0 * (5600.0 + disc(20.0) - 4.0 * disc(8.0))),
+        (
+            "+z 0 10: circ 100, circ 9 @ 38 0 o6 | +z 10 30: circ 40, circ 24",
+            10.0 * (disc(100.0) - 6.0 * disc(9.0)) + 20.0 * (disc(40.0) - disc(24.0)),
+        ),
+        (
+            "+y 0 20: half 30 0 30 50 a180 | -y 15 20: slot 10 30 @ 0 25",
+            20.0 * (3000.0 + disc(60.0) / 2.0) - 5.0 * (200.0 + disc(10.0)),
+        ),
+        ("+x 0 2: star 4 10 -10 50 -10 50 10, poly 4 10", 2.0 * (3600.0 - 50.0)),
+        ("+z 0 3: rect 10 10 c2 row 3 20 0 row 2 0 20, path 70 0 80 0 70 10", 3.0 * (6.0 * 92.0 + 50.0)),
+    ];
+    for (sketch, volume) in cases {
+        let found = geometry::measure(&sketches::parse(sketch).unwrap()).unwrap().volume;
+        assert!((found / volume - 1.0).abs() < 1e-6, "{sketch}: {found}, not {volume}");
+    }
+    assert!(
+        ["", "+w 0 1: circ 4", "+z 0 1: rect 4", "+z 0 1: circ 4 twice"]
+            .iter()
+            .all(|text| sketches::parse(text).is_none())
+    );
+}
+
+#[test]
+fn a_sketch_is_found_by_its_captions_checksum() {
+    let folder = tempfile::tempdir().unwrap();
+    // The check value of CRC-32.
+    std::fs::write(folder.path().join("c.txt"), "cbf43926 +z 0 1: circ 4\n").unwrap();
+    let all = sketches::Sketches::read(folder.path()).unwrap();
+    assert!(all.of("123456789").is_some() && all.of("12345678").is_none());
+}
+
+#[test]
 fn the_papers_data_files_are_read_as_arrays_or_lines() {
     let folder = tempfile::tempdir().unwrap();
     let sequence = billet::formats::skexgen::Model::encode(&plate(2)).to_string();
@@ -101,7 +137,8 @@ fn an_edit_is_taught_as_a_program_only_if_that_gives_its_solid() {
     let holes = survey::Survey::of(&Design::from_part(&before).unwrap()).features.remove(0);
     let request = billet::language::quantity::lex("remove them").unwrap();
     let label = |after: &Part| {
-        let program = programs::Guesses::about(&holes, &["remove $"], true).confirmed(&request, &before, after);
+        let program =
+            programs::Guesses::about(&holes, &["remove $"], programs::Proof::Solid).confirmed(&request, &before, after);
         program.map(|program| program.display(&request.quantities).to_string())
     };
     assert_eq!(label(&plate(0)).unwrap(), "remove the_hole");

@@ -144,7 +144,8 @@ impl Tensor {
     /// `None` if its type or length is not one that export writes.
     pub fn to_tensor(&self) -> Option<tch::Tensor> {
         let (kind, _) = TYPES.into_iter().find(|each| each.1 == self.data_type)?;
-        let is_whole = self.raw_data.len() as i64 == self.dims.iter().product::<i64>() * kind.elt_size_in_bytes() as i64;
+        let is_whole =
+            self.raw_data.len() as i64 == self.dims.iter().product::<i64>() * kind.elt_size_in_bytes() as i64;
         is_whole.then(|| tch::Tensor::from_data_size(&self.raw_data, &self.dims, kind))
     }
 }
