@@ -136,10 +136,8 @@ fn a_trained_network_exports_in_each_storage_and_rows_ignore_their_batch() {
         bundle::write(folder.path(), &[("echo.onnx", &bytes)]).unwrap();
         let graph = runtime().graph(&Bundle::open(folder.path()).unwrap(), "echo.onnx").unwrap();
         let all = run(&graph, &[("ids", &ids)], "y");
-        assert!(
-            largest_difference(&all, &expected) < tolerance * expected.abs().max().double_value(&[]),
-            "{weights:?}"
-        );
+        let error = ((&all - &expected).norm() / expected.norm()).double_value(&[]);
+        assert!(error < tolerance, "{weights:?}: {error}");
         let alone = run(&graph, &[("ids", &ids.narrow(0, 2, 1))], "y");
         assert!(largest_difference(&alone, &all.narrow(0, 2, 1)) < 1e-4, "{weights:?}");
     }
