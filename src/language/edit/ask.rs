@@ -6,7 +6,7 @@ use super::loops::near;
 use super::refuse;
 use crate::Result;
 use crate::language::features::site::parallel;
-use crate::language::features::{Choices, Sizes, profile};
+use crate::language::features::{Choices, Size, Sizes, profile};
 use crate::language::program::{Instruction, Value};
 use crate::language::quantity::Prefix;
 use crate::language::reading::Reading;
@@ -98,19 +98,18 @@ impl<'a, 'r> Ask<'a, 'r> {
         edit(self).inspect_err(|_| self.reading.report = report)
     }
 
-    /// The step's shape about the origin, and whether the request gives any size of it. With `is_round_ended`, an open
-    /// length or width is exactly the usual one.
-    pub fn outline(&mut self, usual: DVec2, is_round_ended: bool) -> Result<(Loop, bool)> {
-        let is_open = |(key, _): &(Word, f64)| is_round_ended && self.reading.length(self.step, *key).is_none();
+    /// The step's shape about the origin, and the sizes that it took. With `is_oblong`, an open length or width is
+    /// exactly the usual one.
+    pub fn outline(&mut self, usual: DVec2, is_oblong: bool) -> Result<(Loop, Vec<Size>)> {
+        let is_open = |(key, _): &(Word, f64)| is_oblong && self.reading.length(self.step, *key).is_none();
         let open = [(Word::Length, usual.x), (Word::Width, usual.y)].into_iter().filter(is_open);
         let choices = Choices { values: open.map(|(key, size)| ((0, key, 0), size)).collect(), ..Choices::default() };
         let mut sizes = Sizes::new(self.step, 0, self.reading, &choices);
         let ring = profile::outline(&mut sizes, usual)?;
-        let is_sized = sizes.used.iter().any(|size| size.stated);
-        let unread = sizes.unread();
+        let (unread, used) = (sizes.unread(), sizes.used);
         let keys = self.step.arguments.iter().map(|(key, _)| *key);
         keys.filter(|key| unread.iter().all(|each| each.0 != *key)).for_each(|key| self.mark_read(key));
-        Ok((ring, is_sized))
+        Ok((ring, used))
     }
 
     pub fn record(&mut self) {

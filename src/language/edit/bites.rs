@@ -74,20 +74,29 @@ impl Bitten {
         Some(Self { edges, rim, bites })
     }
 
-    /// The outline, made plain where these bites were.
-    pub fn without(&self, bites: &[&Bite]) -> Option<Loop> {
+    /// The outline, made plain where these bites were. With `keeps_length`, an end that stands out is made square.
+    pub fn without(&self, bites: &[&Bite], keeps_length: bool) -> Option<Loop> {
         if let Some(rim) = self.rim.filter(|_| bites.len() == self.bites.len()) {
             return Some(Loop::Circle { centre: rim.centre(), radius: rim.radius() });
         }
-        let vertex = |edge: &Edge| {
+        let mut vertices = Vec::new();
+        for edge in &self.edges {
             let Some(bite) = bites.iter().find(|bite| bite.run.contains(edge)) else {
-                return Some(Vertex { point: edge.start, bulge: edge.bulge });
+                vertices.push(Vertex { point: edge.start, bulge: edge.bulge });
+                continue;
             };
-            let end = bite.run.last()?.end;
-            let bulge = self.rim.map_or(0.0, |rim| loops::bulge_about(rim.centre(), edge.start, end, 1.0));
-            (*edge == bite.run[0]).then_some(Vertex { point: bite.corner.unwrap_or(edge.start), bulge })
-        };
-        let mut vertices: Vec<_> = self.edges.iter().filter_map(vertex).collect();
+            let (start, end) = (bite.run[0].start, bite.run.last()?.end);
+            if edge.start != start {
+                continue;
+            }
+            let bulge = self.rim.map_or(0.0, |rim| loops::bulge_about(rim.centre(), start, end, 1.0));
+            vertices.push(Vertex { point: bite.corner.unwrap_or(start), bulge });
+            if keeps_length && bite.turn == 2 {
+                let outwards = -(end - start).normalize().perp();
+                let beyond = outwards * (bite.outline.reach(outwards) - start.dot(outwards));
+                vertices.extend([start, end].map(|point| Vertex { point: point + beyond, bulge: 0.0 }));
+            }
+        }
         // A tab at a corner leaves the next side starting short of that corner, or past it.
         let resumes = |vertex: &Vertex| {
             bites

@@ -8,9 +8,11 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use super::draft::Draft;
+use super::feature::Feature;
 use super::loops::near;
+use super::survey::Survey;
 use crate::Part;
-use crate::part::{Dimension, Slot};
+use crate::part::{Dimension, Loop, Slot, Step};
 
 /// Far less than the distance at which recognition tells two places apart.
 const NUDGE: f64 = 1e-4;
@@ -50,6 +52,22 @@ pub fn carry(
         })
     });
     carried.collect()
+}
+
+/// Takes from an edited part the dimensions that drove this `size` of the surveyed features.
+pub fn drop_sizes_of(survey: &Survey, features: &[&Feature], edited: &mut Part, size: fn(&Step, &Loop) -> f64) {
+    let old = survey.prisms.part;
+    let size_in = |part: &Part, feature: &Feature| {
+        let [step, face, ring] = survey.prism(feature).address;
+        part.steps[step].faces[face].loops().nth(ring).map_or(0.0, |ring| size(&part.steps[step], ring))
+    };
+    let drove = |dimension: &&Dimension| {
+        let mut driven = old.clone();
+        driven.drive(&dimension.name, dimension.value + 1.0).is_ok()
+            && features.iter().any(|feature| !near(size_in(old, feature), size_in(&driven, feature)))
+    };
+    let outdated: Vec<_> = old.dimensions.iter().filter(drove).map(|dimension| &dimension.name).collect();
+    edited.dimensions.retain(|dimension| !outdated.contains(&&dimension.name));
 }
 
 /// The rate of each dimension, then the change that they must explain.

@@ -50,6 +50,17 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// Gives a feature a new outline, drawn as in its first piece's sketch, in place of the old one and its detours.
+    pub fn redraw(&mut self, feature: &Feature, ring: &Loop) {
+        let (prisms, own) = (&self.survey.prisms, self.survey.prism(feature));
+        for &piece in &feature.pieces {
+            let prism = &prisms.all[piece];
+            self.items[piece].prism.ring =
+                if prism.plane == own.plane { ring.clone() } else { own.seen_from(ring, prism) };
+            prisms.detours(piece).for_each(|detour| self.items[detour].removed = true);
+        }
+    }
+
     /// Scales a feature's outline about its centre; a circle takes `radius` exactly.
     pub fn set_radius(&mut self, feature: &Feature, old: f64, radius: f64) -> Result<()> {
         self.reshape(feature, |prism| {

@@ -15,10 +15,10 @@ mod loops;
 mod motion;
 mod notches;
 mod nouns;
-mod outline;
 mod pattern;
 mod place;
 mod prism;
+mod reshape;
 mod resize;
 mod rounding;
 mod select;
@@ -27,6 +27,7 @@ mod stretch;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod trim;
 mod walls;
 
 use glam::DVec3;
@@ -61,19 +62,28 @@ pub fn apply(part: &Part, step: &Instruction, selection: Option<DVec3>, reading:
 
 /// What the survey does not know as a feature may still be a bite out of an outline.
 fn remove(survey: &Survey, ask: &mut Ask) -> Result<Part> {
-    let bite = outline::bite_named(ask);
-    let as_bite = |ask: &mut Ask, bite| revise(survey, ask, &|draft, ask| outline::remove_bites(draft, ask, bite));
-    if let Some(bite) = bite.filter(|_| ask.any(&[Word::TheTab, Word::TheEnd])) {
-        return as_bite(ask, bite);
+    let bite = trim::bite_named(ask);
+    let as_bite = |ask: &mut Ask, bite| revise(survey, ask, &|draft, ask| trim::remove(draft, ask, bite));
+    if let Some(bite) = bite.filter(|bite| matches!(bite.0, Word::TheTab | Word::TheEnd)) {
+        let is_a_step = bite.0 == Word::TheTab && survey.features.iter().any(|feature| nouns::is_tab(survey, feature));
+        if !is_a_step {
+            return as_bite(ask, bite);
+        }
     }
     let edit = if ask.has(Word::TheCorners) { rounding::change } else { place::remove };
-    ask.tentatively(|ask| revise(survey, ask, &edit))
-        .or_else(|refusal| bite.and_then(|bite| as_bite(ask, bite).ok()).ok_or(refusal))
+    let mut part = ask
+        .tentatively(|ask| revise(survey, ask, &edit))
+        .or_else(|refusal| bite.and_then(|bite| as_bite(ask, bite).ok()).ok_or(refusal))?;
+    if ask.any(&[Word::TheFlange, Word::TheBody]) {
+        // The height of a layer that is gone would only move what stood on it.
+        dimensions::drop_sizes_of(survey, &select::features(survey, ask)?, &mut part, |step, _| step.depth());
+    }
+    Ok(part)
 }
 
 fn change(survey: &Survey, ask: &mut Ask) -> Result<Part> {
-    if let Some(shape) = ask.step.shape() {
-        return outline::reshape(survey, ask, shape);
+    if let Some(shape) = reshape::shape_asked(survey, ask) {
+        return reshape::change(survey, ask, shape);
     }
     if ask.has(Word::TheCorners) && !ask.any(pattern::KEYS) {
         return revise(survey, ask, &rounding::change);

@@ -2,13 +2,21 @@
 
 use super::ask::Ask;
 use super::feature::{Feature, Kind};
-use super::loops::Form;
+use super::loops::{Form, NEAR};
 use super::pattern;
 use super::select::{DESCRIPTIONS, Found, best, groups, is_central};
 use super::stretch::round_end_at;
 use super::survey::Survey;
 use crate::language::features::site::parallel;
 use crate::language::vocabulary::Word::{self, *};
+
+/// Whether a feature is a boss that lies within the base's thickness, and so sticks out of its edge.
+pub fn is_tab(survey: &Survey, feature: &Feature) -> bool {
+    let base = survey.base();
+    let (prism, [bottom, top]) = (survey.prism(feature), base.extents[2]);
+    let [low, high] = prism.extent(base.axis());
+    feature.kind == Kind::Boss && low > bottom - NEAR && high < top + NEAR
+}
 
 /// What a noun may mean, the likeliest first.
 pub fn choices<'a>(survey: &'a Survey, ask: &Ask, noun: Word) -> Vec<Found<'a>> {
@@ -26,7 +34,7 @@ pub fn choices<'a>(survey: &'a Survey, ask: &Ask, noun: Word) -> Vec<Found<'a>> 
             let is_oblong = !ask.any(&[Diameter, Radius, Screw]);
             let others = sole(all(&|cut| is_oblong && matches!(cut.kind, Window | Slot) && cut.is_through()));
             let is_meant = |hole: &Feature| hole.kind == Hole && (!is_dish(hole) || ask.any(&[Depth, Through]));
-            vec![all(&is_meant), of(&[Hole]), round_cavity, of(&[Kind::Counterbore]), others]
+            vec![all(&is_meant), of(&[Hole]), round_cavity, others, of(&[Kind::Counterbore])]
         }
         TheBore => {
             let holes = all(&|hole| hole.kind == Hole || hole.kind == Cavity && hole.radius().is_some());
@@ -42,6 +50,7 @@ pub fn choices<'a>(survey: &'a Survey, ask: &Ask, noun: Word) -> Vec<Found<'a>> 
                     vec![holes, of(&[Kind::Counterbore])]
                 }
                 _ if central.is_empty() => vec![
+                    all(&|cut| !cut.solid && matches!(cut.form, Form::Polygon { .. }) && cut.is_coaxial(survey.base())),
                     Some(best(holes, None, |hole| hole.area.sqrt()))
                         .filter(|largest| largest.len() <= 2)
                         .unwrap_or_default(),
@@ -93,6 +102,7 @@ pub fn choices<'a>(survey: &'a Survey, ask: &Ask, noun: Word) -> Vec<Found<'a>> 
             }
             vec![if is_shaft { of(&[Kind::Base, Kind::Boss]) } else { bosses }]
         }
+        TheTab => vec![all(&|boss| is_tab(survey, boss))],
         TheBody => vec![survey.solids().collect()],
         _ if ask.has(Selected) || ask.selection.is_some() => vec![all(&|feature| feature.kind != Kind::Other)],
         _ => {

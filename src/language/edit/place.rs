@@ -22,7 +22,7 @@ pub fn with_riders<'a>(survey: &'a Survey, feature: &'a Feature) -> Vec<&'a Feat
     while let Some(carrier) = set.get(next).copied() {
         next += 1;
         for rider in survey.neighbours(carrier) {
-            let is_bore = |cut: &Feature| matches!(cut.kind, Kind::Hole | Kind::Counterbore);
+            let is_bore = |cut: &Feature| matches!(cut.kind, Kind::Hole | Kind::Window | Kind::Counterbore);
             let is_stepped = is_bore(carrier)
                 && is_bore(rider)
                 && rider.is_coaxial(carrier)
@@ -52,9 +52,11 @@ pub fn with_standoffs<'a>(survey: &'a Survey, member: &'a Feature) -> Vec<&'a Fe
 pub fn remove(draft: &mut Draft, ask: &mut Ask) -> Result<()> {
     let survey = draft.survey;
     let features = select::features(survey, ask)?;
+    let mut riders = Vec::new();
     for feature in &features {
         if feature.kind == Kind::Base {
-            remove_base(draft, ask, &features)?;
+            draft.remove(feature);
+            riders.extend(in_base_alone(survey, ask, &features)?);
             continue;
         }
         if feature.kind == Kind::Counterbore {
@@ -70,34 +72,41 @@ pub fn remove(draft: &mut Draft, ask: &mut Ask) -> Result<()> {
             continue;
         }
         let mouth = feature.mouth(2).filter(|_| feature.solid);
-        for rider in with_riders(survey, feature) {
-            // A hole that goes on through the base outlives its boss.
-            let outlives =
-                !rider.solid && mouth.is_some_and(|mouth| rider.extent(mouth)[0] < feature.extent(mouth)[0] - NEAR);
-            if !outlives {
-                draft.remove(rider);
-            }
-        }
+        // A hole that goes on through the base outlives its boss.
+        let outlives = |rider: &Feature| {
+            !rider.solid && mouth.is_some_and(|mouth| rider.extent(mouth)[0] < feature.extent(mouth)[0] - NEAR)
+        };
+        draft.remove(feature);
+        riders.extend(with_riders(survey, feature).into_iter().filter(|rider| !outlives(rider)));
         if !feature.solid {
             reopen_holes(draft, feature)?;
         }
     }
     let is_base = matches!(features[..], [only] if only.kind == Kind::Base);
     ask.say(format!("removed {}", if is_base { "the base".into() } else { select::name(&features) }));
+    take_along(draft, ask, &riders);
     Ok(())
 }
 
-/// Leaves the other solids, with the cuts that are in them.
-fn remove_base(draft: &mut Draft, ask: &Ask, going: &[&Feature]) -> Result<()> {
-    let survey = draft.survey;
+/// Removes features that were in or on what is removed, and says so.
+pub fn take_along(draft: &mut Draft, ask: &mut Ask, riders: &[&Feature]) {
+    for rider in riders {
+        if !draft.items[rider.pieces[0]].removed {
+            ask.assume(format!("each {} in it or on it goes too", rider.noun()));
+        }
+        draft.remove(rider);
+    }
+}
+
+/// All but the solids that stay and the cuts that are in them.
+fn in_base_alone<'a>(survey: &'a Survey, ask: &Ask, going: &[&Feature]) -> Result<Vec<&'a Feature>> {
     let staying: Vec<_> = survey.solids().filter(|solid| !select::holds(going, solid)).collect();
     if staying.is_empty() || !ask.any(&[TheFlange, TheBody]) {
         return refuse("the base cannot be removed");
     }
     let kept: HashSet<_> =
         staying.iter().flat_map(|solid| with_riders(survey, solid)).map(|it| survey.index(it)).collect();
-    survey.features.iter().filter(|it| !kept.contains(&survey.index(it))).for_each(|feature| draft.remove(feature));
-    Ok(())
+    Ok(survey.features.iter().filter(|it| !kept.contains(&survey.index(it))).collect())
 }
 
 /// Through holes that began at a filled pocket's floor go on to the surface.

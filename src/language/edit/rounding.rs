@@ -5,8 +5,8 @@ use glam::DVec3;
 use super::ask::Ask;
 use super::draft::Draft;
 use super::feature::{Feature, Kind};
-use super::loops::{self, NEAR, near};
-use super::{refuse, select};
+use super::loops::{self, NEAR};
+use super::{refuse, select, walls};
 use crate::Result;
 use crate::language::directions::SIDES;
 use crate::language::features::corners::{self, Corner, Finish};
@@ -36,21 +36,9 @@ pub fn change(draft: &mut Draft, ask: &mut Ask) -> Result<()> {
     for subject in &subjects {
         refinish(draft, ask, key, subject, &name)?;
     }
-    let (outline, cavity) = (&survey.prism(base).ring, survey.cavity().filter(|_| subjects[0].kind == Kind::Base));
-    let Some(cavity) =
-        cavity.filter(|cavity| is_finished(cavity) && parallel(cavity.axis(), base.axis()) && !ask.has(InnerRadius))
-    else {
-        return Ok(());
-    };
-    let wall = base.extents[0][1] - cavity.extent(base.axes[0])[1];
-    if corners::offset(outline, -wall).is_some_and(|even| near(even.perimeter(), survey.prism(cavity).ring.perimeter()))
-    {
-        ask.assume("the wall stays even round the corners");
-        let outer = draft.items[base.pieces[0]].prism.clone();
-        let Some(inside) = corners::offset(&outer.ring, -wall) else { return refuse("that leaves no room inside") };
-        draft.reshape(cavity, |prism| Ok(outer.seen_from(&inside, prism)))?;
-    }
-    Ok(())
+    let follows =
+        subjects[0].kind == Kind::Base && survey.cavity().is_some_and(|it| is_finished(&it)) && !ask.has(InnerRadius);
+    if follows { walls::keep_even(draft, ask, "the wall stays even round the corners") } else { Ok(()) }
 }
 
 /// With no key the corners become sharp.

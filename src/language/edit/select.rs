@@ -18,7 +18,7 @@ use crate::language::vocabulary::Word::{self, *};
 use crate::language::vocabulary::plural;
 use crate::targets::figure;
 
-const NOUNS: [Word; 12] = [
+const NOUNS: [Word; 13] = [
     TheCounterbore,
     TheBore,
     TheHole,
@@ -31,6 +31,7 @@ const NOUNS: [Word; 12] = [
     TheGroove,
     TheFeature,
     TheBody,
+    TheTab,
 ];
 const LOOKS: [(Word, &str); 3] = [(RoundOne, "round"), (SquareOne, "rectangular"), (OddOne, "such")];
 pub const DESCRIPTIONS: [Word; 13] = [

@@ -235,3 +235,19 @@ fn change_shell(draft: &mut Draft, ask: &mut Ask, key: Word, void: &Feature) -> 
     }
     Ok(())
 }
+
+/// Has a cavity whose wall was even follow the base's new outline, and says `note` if so.
+pub fn keep_even(draft: &mut Draft, ask: &mut Ask, note: &str) -> Result<()> {
+    let (survey, base) = (draft.survey, draft.survey.base());
+    let Some(cavity) = survey.cavity().filter(|cavity| parallel(cavity.axis(), base.axis())) else { return Ok(()) };
+    let wall = base.extents[0][1] - cavity.extent(base.axes[0])[1];
+    let was_even = corners::offset(&survey.prism(base).ring, -wall)
+        .is_some_and(|even| near(even.perimeter(), survey.prism(cavity).ring.perimeter()));
+    if !was_even {
+        return Ok(());
+    }
+    ask.assume(note);
+    let outer = draft.items[base.pieces[0]].prism.clone();
+    let Some(inside) = corners::offset(&outer.ring, -wall) else { return refuse("that leaves no room inside") };
+    draft.reshape(cavity, |prism| Ok(outer.seen_from(&inside, prism)))
+}

@@ -292,6 +292,8 @@ pub fn vary(dice: &mut Dice, caption: &str) -> String {
     /// Sentences with these mostly speak of what a part is good for.
     const PADDING: [&str; 8] =
         ["design", "suggest", "suitable", "application", "stability", "purpose", "used", "exhibits"];
+    const IDLE: [&str; 12] =
+        ["the", "The", "of", "its", "is", "are", "and", "that", "which", "It", "located", "overall"];
     const SYNONYMS: [&[&str]; 12] = [
         &["circular hole", "round hole", "cylindrical hole"],
         &["rectangular prism", "rectangular block", "cuboid"],
@@ -318,6 +320,10 @@ pub fn vary(dice: &mut Dice, caption: &str) -> String {
         {
             text = text.replace(found, dice.pick(group));
         }
+    }
+    if dice.chance(0.5) {
+        let is_idle = |word: &str| IDLE.contains(&word);
+        text = text.split(' ').filter(|word| !is_idle(word) || dice.chance(0.6)).collect::<Vec<_>>().join(" ");
     }
     let rest = ["shape is ", "shape consists of ", "figure is ", "image shows "]
         .iter()

@@ -296,7 +296,7 @@ impl<'a> Editor<'a> {
         if let Kind::Bite(_) = feature.kind {
             let ring = ring_mut(step, feature.members[0].face, 0)?;
             let bites: Vec<_> = feature.members.iter().filter_map(|member| member.bite.as_ref()).collect();
-            *ring = Bitten::of(ring)?.without(&bites)?;
+            *ring = Bitten::of(ring)?.without(&bites, false)?;
             return Some(());
         }
         let mut members: Vec<_> = feature.members.iter().map(|member| (member.face, member.ring)).collect();

@@ -4,10 +4,12 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use anyhow::Result;
 use billet::Part;
+use billet::language::primitives::frame::stock;
 use billet::language::primitives::{Change, Code, Frame, MAX_CODES, Pair, Primitives};
 use billet::language::program::{Instruction, Program};
 use billet::language::vocabulary::{END, Token, Word};
 use billet::language::{prompt, quantity};
+use billet::part::{Loop, Step};
 use glam::{DMat3, DVec3};
 use rand::RngExt;
 
@@ -138,12 +140,25 @@ pub fn differences(before: &Part, after: &Part) -> Vec<Change<Pair>> {
     changes
 }
 
-/// In other proportions, which no caption pins down.
+/// In other proportions, which no caption pins down. Without this, captions are learnt by heart.
 fn varied(dice: &mut Dice, design: Design) -> Design {
-    let (even, depth) = (dice.ratio(0.93, 1.07), dice.ratio(0.8, 1.25));
-    let normal = design.part.steps[0].plane.normal.abs();
-    let prismatic = design.part.steps.iter().all(|step| step.plane.normal.abs() == normal);
-    if prismatic && dice.chance(0.6) { design.stretched(DVec3::splat(even) + normal * (depth - even)) } else { design }
+    let (plane, [low, high]) = (design.part.steps[0].plane, stock(&design.part));
+    let size = plane.direction_to_local(high - low).abs();
+    let has_arcs = |step: &Step| step.loops().flat_map(Loop::edges).any(|edge| edge.is_arc());
+    // Words such as "square", "cube" and "semicircular" do pin proportions down.
+    let is_like = |a: f64, b: f64| (a / b).ln().abs() < 0.15;
+    let is_rigid = |axis: DVec3| {
+        let mut across = design.part.steps.iter().filter(|step| step.plane.normal.dot(axis).abs() < 0.5);
+        across.any(|step| has_arcs(step) && step.loops().any(|ring| matches!(ring, Loop::Path(_))))
+    };
+    let mut factor = |axis: DVec3, is_pinned: bool, spread: f64| {
+        axis.abs() * if is_pinned || is_rigid(axis) { 1.0 } else { dice.ratio(1.0 / spread, spread) }
+    };
+    let is_even = is_like(size.x, size.y) || matches!(design.part.steps[0].faces[0].boundary, Loop::Circle { .. });
+    let factors = factor(plane.x_axis, is_even, 1.1)
+        + factor(plane.y_axis(), is_even, 1.15)
+        + factor(plane.normal, is_even && is_like(size.x, size.z), 1.4);
+    design.stretched(factors)
 }
 
 impl Shared {

@@ -119,6 +119,13 @@ fn report_has_old_and_new_sizes() {
 }
 
 #[test]
+fn report_names_what_goes_with_a_removed_feature() {
+    let stack = draw("+Z 0 6: rect 80 50; +Z 6 12: circle 28; +Z 12 20: circle 16", &Sizes::new());
+    let (made, report) = run(&stack, "remove the_boss largest single", None).unwrap();
+    assert_eq!((made.steps.len(), report.assumed), (1, vec!["each boss in it or on it goes too".to_owned()]));
+}
+
+#[test]
 fn selection_picks_the_nearest_feature() {
     let part = draw(PLATE, &Sizes::new());
     let (made, _) = run(&part, "change the_hole selected single size 7", Some(DVec3::new(32.5, -15.0, 3.0))).unwrap();
@@ -158,6 +165,8 @@ fn named_dimensions_survive() {
     let names = |label| edited(&generated(plate), label).dimensions.into_iter().map(|it| it.name).collect::<Vec<_>>();
     assert_eq!(names("remove the_hole"), ["width", "length", "thickness"]);
     assert_eq!(names("change the_hole rect side #0"), ["width", "length", "thickness", "hole_inset"]);
+    let ring = edited(&generated(flange), "remove the_flange");
+    assert!(ring.dimensions.iter().all(|dimension| dimension.name != "thickness"));
     assert_eq!(names("change length 100"), ["width", "length", "thickness", "hole_diameter"]);
 }
 
