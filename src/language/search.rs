@@ -18,7 +18,6 @@ const BEAM_WIDTH: usize = 14;
 const BEAM_MARGIN: f32 = 8.0;
 /// Rows drawn at once, which bounds the cache.
 const GROUP: usize = 16;
-const TEMPERATURE: f32 = 0.8;
 
 /// A complete answer.
 #[derive(Clone, Debug)]
@@ -115,7 +114,7 @@ impl<'a> Search<'a> {
                     let is_wanted = |(token, _): &&(Token, f32)| !rows[row].tokens.is_empty() || is_drawing(*token);
                     let choices: Vec<_> = choices.iter().filter(is_wanted).copied().collect();
                     let best = *choices.first()?;
-                    let weight = |score: f32| ((score - best.1) / TEMPERATURE).exp();
+                    let weight = |score: f32| (score - best.1).exp();
                     let mut left = rng.random::<f32>() * choices.iter().map(|(_, score)| weight(*score)).sum::<f32>();
                     let drawn = choices.iter().find(|(_, score)| {
                         left -= weight(*score);
