@@ -5,7 +5,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 
 pub use cloud::Cloud;
 pub use summary::summary;
@@ -14,7 +14,7 @@ use super::primitives::{Change, Primitives};
 use super::program::{Instruction, Program};
 use super::vocabulary::Word;
 use crate::geometry::{self, Inspection};
-use crate::part::Loop;
+use crate::part::{Loop, Operation, Plane, Step};
 use crate::{Control, Part, Result};
 
 /// Programs to sample for one answer.
@@ -28,6 +28,8 @@ const CURVES_WEIGHT: f32 = 0.2;
 /// What the unedited part's vote counts for, beside all the others together: against a candidate that only adds steps,
 /// and against one that changes them, which may have lost what it should have copied.
 const STAYING_WEIGHTS: [f32; 2] = [1.0, 5.0];
+/// What it counts for to be unlike blocks in general. Without this the blandest candidate is the nearest to all.
+const DISTINCTION_WEIGHT: f32 = 0.7;
 
 /// The distinct solids that the programs' `shape`, `redraw` and `drop` steps give, best first.
 ///
@@ -101,7 +103,12 @@ fn rank(parts: impl Iterator<Item = (Part, usize)>, edited: Option<&Part>, contr
         let is_redrawn = edited.is_some_and(|part| !candidate.part.steps.starts_with(&part.steps));
         distance * STAYING_WEIGHTS[usize::from(is_redrawn)] * all_votes as f32
     };
-    let mut risks: Vec<f32> = candidates.iter().map(stray).collect();
+    let blocks = if edited.is_none() { plain_blocks() } else { Vec::new() };
+    let distinction = |(candidate, _): &(Candidate, usize)| {
+        let distances = blocks.iter().map(|block| block.chamfer(&candidate.cloud).sqrt() / blocks.len() as f32);
+        distances.sum::<f32>() * DISTINCTION_WEIGHT * all_votes as f32
+    };
+    let mut risks: Vec<f32> = candidates.iter().map(|each| stray(each) - distinction(each)).collect();
     for (first, (a, votes_for_a)) in candidates.iter().enumerate() {
         for (second, (b, votes_for_b)) in candidates[..first].iter().enumerate() {
             let distance = a.distance(b);
@@ -165,7 +172,7 @@ fn ingredients(part: &Part) -> [usize; 4] {
 }
 
 /// How many lines, arcs and circles a step has.
-pub fn curves(step: &crate::part::Step) -> [usize; 3] {
+pub fn curves(step: &Step) -> [usize; 3] {
     let mut counts = [0; 3];
     for ring in step.loops() {
         match ring {
@@ -174,6 +181,16 @@ pub fn curves(step: &crate::part::Step) -> [usize; 3] {
         }
     }
     counts
+}
+
+/// Upright blocks of common proportions, from a cube to a strip.
+fn plain_blocks() -> Vec<Cloud> {
+    let block = |[thickness, width]: [f64; 2]| {
+        let outline = Loop::rectangle(DVec2::ZERO, DVec2::new(thickness, width) * 2.0);
+        cloud_on(&Part::new(vec![Step::new(Operation::Add, Plane::XY, [-1.0, 1.0], vec![outline.into()])]))
+    };
+    let sections = [[0.9, 1.0], [0.5, 0.7], [0.25, 0.6], [0.3, 1.0], [0.3, 0.3], [0.08, 0.7], [0.06, 0.2]];
+    sections.into_iter().filter_map(block).collect()
 }
 
 fn cloud_on(part: &Part) -> Option<Cloud> {
