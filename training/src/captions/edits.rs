@@ -42,7 +42,9 @@ const FILL: Frames = [
     "Block up $1|Patch over $1",
 ];
 const KEEP: Frames = [
-    "(Keep|Leave|Retain) only $1|Remove $2, (leaving|keeping) (only|just|) $1|(Remove|Delete) $2",
+    "(Keep|Leave|Retain) only $1|Remove $2, (leaving|keeping) (only|just|) $1|(Remove|Delete) $2|\
+        (Get rid of|Take away|Drop|Lose|Cut off|Erase|Scrap|Ditch|Throw out|Eliminate|Omit) $2 (and keep|but keep|but not|and leave|, until all that is left is|, to end up with) $1|\
+        (Take off|Dispose of|Dispense with|Strip off|Clear away|Abolish) $2, (and|as) $1 (stays|is enough|can stay)|Only $1 should (stay|be left)|(Delete|Remove) everything (but|except) $1",
     "Discard $2, so that $1 remains",
 ];
 const REPLACE: Frames = [
@@ -134,7 +136,8 @@ pub fn edit(dice: &mut Dice, design: &Design, split: Split) -> Option<Edit> {
         (22.0, Editor::add_step as fn(&mut _) -> Option<String>),
         (7.0, Editor::add_bite),
         (42.0, Editor::remove),
-        (5.0, Editor::remove_body),
+        // Few parts have the one boss that this needs, too few to learn it from.
+        (if split == Split::Training { 30.0 } else { 5.0 }, Editor::remove_body),
         (13.0, Editor::replace),
         (4.0, Editor::replace_body),
         (12.0, Editor::resize),
