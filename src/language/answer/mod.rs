@@ -24,7 +24,7 @@ use crate::{Control, Error, Outcome, Request, Result, geometry};
 const TRIES_EACH: u64 = 3;
 /// Features are tried first unless a drawing is likelier than this, and a drawing follows them if it is likelier than that.
 const DRAWING_FIRST: f32 = 0.97;
-const DRAWING_NEXT: f32 = 0.005;
+const DRAWING_NEXT: f32 = 0.001;
 
 /// The networks that read words, each loaded on first use: a new part with sizes needs no VQ-VAE.
 pub struct Language {
