@@ -40,6 +40,8 @@ pub struct Grammar<'a> {
     described: Option<bool>,
     /// A bit for each quantity that has been pointed at.
     pointed: u64,
+    /// A bit for each quantity that a `relate` step has made a size of.
+    related: u64,
 }
 
 impl<'a> Grammar<'a> {
@@ -52,6 +54,7 @@ impl<'a> Grammar<'a> {
             has_body: false,
             described: None,
             pointed: 0,
+            related: 0,
         }
     }
 
@@ -91,6 +94,7 @@ impl<'a> Grammar<'a> {
         match (head, self.task) {
             (Word::Skip, _) => self.head == Word::Skip && self.expecting == Expecting::Head,
             (Word::Nonsense | Word::Conflict | Word::Unsupported | Word::Target | Word::Check | Word::Shape, _) => true,
+            (Word::Relate, _) => self.quantities.len() > 1,
             (Word::Redraw | Word::Drop, task) => matches!(task, Task::Edit { encoded_steps: 1.. }),
             (Word::Body, task) => task == Task::Text && !self.has_body,
             (Word::Change | Word::Move | Word::Copy | Word::Remove | Word::Scale, task) => task != Task::Text,
@@ -139,6 +143,7 @@ fn belongs(head: Word, word: Word) -> bool {
     match head {
         Word::Skip | Word::Target => word == Word::Value,
         Word::Check => word == Word::Size,
+        Word::Relate => matches!(word, Word::More | Word::Less | Word::Size | Word::Offset | Word::Factor),
         Word::Unsupported => within(Word::Thread, Word::Assembly),
         Word::Body => word.role() == Role::Shape || sizes,
         Word::Hollow => sizes,
@@ -148,7 +153,7 @@ fn belongs(head: Word, word: Word) -> bool {
         Word::Add | Word::Cut | Word::Notch | Word::Groove | Word::Keyway | Word::Flat | Word::Slit => {
             word.role() == Role::Shape || sizes || places || word == Word::Blind
         }
-        Word::Change => selects || within(Word::Rect, Word::KeepBack),
+        Word::Change => selects || within(Word::Rect, Word::KeepBack) || within(Word::KeepOverall, Word::AllRound),
         Word::Move | Word::Copy => selects || places,
         Word::Remove => selects || matches!(word, Word::TheTab | Word::TheEnd),
         Word::Scale => sizes || within(Word::More, Word::Times) || word == Word::Factor,
@@ -165,7 +170,8 @@ impl Automaton for Grammar<'_> {
             (Meaning::Word(head), _) if head.role() == Role::Head => step_may_end && self.allows_head(head),
             (Meaning::Word(word), Expecting::Argument(last)) => self.allows_argument(last, word),
             (Meaning::Pointer(index), Expecting::Value(key)) => {
-                self.quantities.get(index).is_some_and(|quantity| self.allows_pointer(key, quantity))
+                let is_related = self.related >> index & 1 == 1 && key.role() == Role::Length;
+                is_related || self.quantities.get(index).is_some_and(|quantity| self.allows_pointer(key, quantity))
             }
             // The model never writes a size: as a length, zero stands for "some".
             (Meaning::Literal(number), Expecting::Value(key)) => match key.role() {
@@ -182,7 +188,11 @@ impl Automaton for Grammar<'_> {
 
     fn advance(&mut self, token: Token) {
         if let Some(Meaning::Pointer(index)) = vocabulary::meaning(token) {
-            self.pointed |= 1 << index;
+            match (self.head, self.expecting) {
+                (Word::Relate, Expecting::Value(Word::Size)) => {}
+                (Word::Relate, _) => self.related |= 1 << index,
+                _ => self.pointed |= 1 << index,
+            }
         }
         self.expecting = match (vocabulary::meaning(token), self.expecting) {
             (Some(Meaning::Word(head)), _) if head.role() == Role::Head => {
@@ -192,7 +202,7 @@ impl Automaton for Grammar<'_> {
                 match head {
                     Word::Shape => Expecting::Codes(0),
                     Word::Redraw | Word::Drop => Expecting::Subject,
-                    _ => Expecting::Argument(head),
+                    _ => Expecting::Argument(Word::Skip),
                 }
             }
             (Some(Meaning::Word(key)), _) if key.takes_value() => Expecting::Value(key),

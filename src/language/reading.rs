@@ -147,7 +147,7 @@ impl<'a> Reading<'a> {
         let sign = if step.has(Word::Less) { -1.0 } else { 1.0 };
         let relative = step.has(Word::More) || step.has(Word::Less);
         let is_length = key.role() == Role::Length;
-        let is_share = quantity.is_incidental() && quantity.number < 1.0 && key != Word::Factor;
+        let is_share = quantity.is_incidental() && quantity.number < 1.0 && (relative || key != Word::Factor);
         let fitted = self.factors.iter().find(|(open, _)| *open == key && value == Value::Literal(0));
         let new = if let Some((_, factor)) = fitted {
             old * factor
@@ -166,6 +166,7 @@ impl<'a> Reading<'a> {
             old * if step.has(Word::Less) && quantity.number > 1.0 { 1.0 / quantity.number } else { quantity.number }
         } else {
             let amount = if is_length { self.millimetres(step, key, value) } else { quantity.number };
+            let amount = if relative && is_length && step.has(Word::AllRound) { 2.0 * amount } else { amount };
             // A signed number with no other mode, as in "width -2", is a change.
             let lessens = !relative && quantity.prefix == Some(Prefix::Minus);
             if relative || lessens { old + if lessens { -amount } else { sign * amount } } else { amount }

@@ -160,7 +160,8 @@ words! {
         EdgeBreak "edge_break", Lettering "lettering", Knurl "knurl", Helix "helix", Bend "bend",
         Freeform "freeform", Standard "standard", Relation "relation", Pattern "pattern", Assembly "assembly";
     Flag: TheTab "the_tab", TheEnd "the_end", TheBody "the_body", RoundOne "round_one", SquareOne "square_one",
-        OddOne "odd_one";
+        OddOne "odd_one", KeepOverall "keep_overall", AllRound "all_round";
+    Head: Relate "relate";
 }
 
 const _: () = assert!(Word::ALL.len() <= (FIRST_POINTER - FIRST_WORD) as usize);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use super::{fit, objections};
+use super::{fit, objections, relations};
 use crate::language::features::{self, Choices, Job, Size};
 use crate::language::program::{Instruction, Program, Value};
 use crate::language::quantity::Lexed;
@@ -65,6 +65,10 @@ impl Setting<'_> {
 
     /// The part that a program of features gives. `variation` picks the proportions of sizes that are left open.
     pub fn execute(&self, program: &Program, variation: u64) -> Result<Outcome> {
+        if program.with_head(Word::Relate).next().is_some() {
+            let (request, program) = relations::resolved(self.request, program)?;
+            return Setting { request: &request, ..*self }.execute(&program, variation);
+        }
         objections::refuse(program, self)?;
         let mut notes = Report::default();
         let pointed = program.with_head(Word::Target).flat_map(|step| step.values(Word::Value));

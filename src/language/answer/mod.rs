@@ -4,6 +4,7 @@ mod execute;
 mod fit;
 mod objections;
 mod rank;
+mod relations;
 #[cfg(test)]
 mod tests;
 

@@ -2,6 +2,7 @@
 
 mod adapters;
 mod batch;
+mod dropout;
 mod export;
 mod feed;
 mod import;

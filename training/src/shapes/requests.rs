@@ -30,6 +30,8 @@ struct Recipe {
     /// The most rows of each task.
     texts: usize,
     edits: usize,
+    /// Edits made of each part. A few edits decide the mean Chamfer distance, so one each leaves it to chance.
+    edits_each: u64,
     baselines: bool,
     /// Whether to give COV, MMD and JSD.
     sets: bool,
@@ -87,8 +89,9 @@ pub fn evaluate_shapes(invocation: &Invocation) -> Result<()> {
     let test = corpus.test.iter().filter(|record| record.caption.is_some());
     let rows = if recipe.split == Split::Test { test.collect() } else { validation };
     let texts: Vec<Case> = rows.iter().filter_map(|record| Case::text(record)).take(recipe.texts).collect();
+    let records = (0..recipe.edits_each).flat_map(|_| &rows);
     let edits: Vec<Case> =
-        rows.iter().zip(0..).filter_map(|(record, seed)| Case::edit(record, seed)).take(recipe.edits).collect();
+        records.zip(0..).filter_map(|(record, seed)| Case::edit(record, seed)).take(recipe.edits).collect();
     println!("{:?} rows: {} texts, {} edits", recipe.split, texts.len(), edits.len());
 
     if recipe.baselines {
@@ -138,6 +141,10 @@ fn report(name: &str, cases: &[Case], answers: Vec<Option<Part>>, sets: bool) {
     let Some(first) = cases.first() else { return };
     let trials: Vec<Trial> =
         cases.par_iter().zip(answers).map(|(case, answer)| Trial::new(&case.truth, &case.solid, answer)).collect();
+    for (case, trial) in cases.iter().zip(&trials).filter(|_| log::log_enabled!(log::Level::Debug)) {
+        let distance = trial.solid.as_ref().map(|solid| 100.0 * solid.placed.chamfer(&case.solid.placed));
+        log::debug!("{name}: CD {:.2} for {:?}", distance.unwrap_or(f32::NAN), case.words);
+    }
     let mut figures = table_1(&trials, sets);
     let right_holes =
         |trial: &Trial| trial.solid.as_ref().is_some_and(|solid| solid.through_holes == trial.true_solid.through_holes);

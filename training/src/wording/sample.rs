@@ -204,6 +204,7 @@ fn canonical(program: Program, request: &Lexed, task: Task) -> Program {
     steps.retain(|step| !(matches!(step.head, Word::Skip | Word::Target | Word::Check) && step.arguments.is_empty()));
     steps.sort_by_key(|step| match step.head {
         head @ (Word::Skip | Word::Nonsense | Word::Conflict | Word::Unsupported | Word::Target | Word::Check) => head,
+        Word::Relate => Word::Nonsense,
         head @ (Word::Body | Word::Hollow) if task == Task::Text => head,
         _ => Word::Add,
     });
