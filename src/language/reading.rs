@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 
+use super::primitives::frame::stock;
 use super::program::{Instruction, Program, Value};
 use super::quantity::{Form, Lexed, MM_PER_INCH, Prefix, Quantity, Unit};
 use super::vocabulary::{Role, Word};
 use crate::targets::figure;
-use crate::{Error, Report, Result};
+use crate::{Error, Part, Report, Result};
 
 /// Screw diameters and their medium clearance holes, from ISO 273.
 #[rustfmt::skip]
@@ -23,6 +24,7 @@ const LARGEST_BARE_INCHES: f64 = 12.0;
 /// One program's reading of one request.
 #[derive(Clone, Debug)]
 pub struct Reading<'a> {
+    text: &'a str,
     quantities: &'a [Quantity],
     /// Millimetres in a bare number.
     bare_mm: f64,
@@ -35,7 +37,13 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(request: &'a Lexed, program: &Program) -> Self {
+        Self::beside(None, request, program)
+    }
+
+    /// The reading of an edit of `part`, if there is one. A bare number is not inches if the part is dwarfed by that.
+    pub fn beside(part: Option<&Part>, request: &'a Lexed, program: &Program) -> Self {
         let mut reading = Self {
+            text: &request.text,
             quantities: &request.quantities,
             bare_mm: 1.0,
             factors: &[],
@@ -61,9 +69,10 @@ impl<'a> Reading<'a> {
         };
         let units: Vec<_> = lengths.iter().filter_map(|(key, quantity)| own_unit(*key, quantity)).collect();
         let all_inches = !units.is_empty() && units.iter().all(|mm| (mm / MM_PER_INCH).fract() < 1e-9);
+        let room = part.map(stock).map_or(f64::MAX, |[low, high]| 2.0 * (high - low).max_element() / MM_PER_INCH);
         reading.bare_mm = match loose_unit(request) {
             Some(mm) => mm,
-            None if all_inches && largest_bare <= LARGEST_BARE_INCHES => MM_PER_INCH,
+            None if all_inches && largest_bare <= LARGEST_BARE_INCHES.min(room) => MM_PER_INCH,
             None => 1.0,
         };
         if all_inches {
@@ -124,6 +133,31 @@ impl<'a> Reading<'a> {
             }
             _ => length,
         }
+    }
+
+    /// Whether two values are written as one size, as "60 x 40" is.
+    pub fn are_paired(&self, values: [Value; 2]) -> bool {
+        let [Value::Pointer(first), Value::Pointer(second)] = values else { return false };
+        first.abs_diff(second) == 1 && matches!(self.before(first.max(second)), "x" | "by" | "*")
+    }
+
+    /// The words between a quantity and the one before it.
+    fn before(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |previous| self.quantities[previous].range.end);
+        self.text[start..self.quantities[index].range.start].trim_matches([' ', 'ø'])
+    }
+
+    /// The size that the words say a value replaces, as the 5 of "from 5 to 8" and "5 -> 8".
+    pub fn replaced(&self, step: &Instruction, key: Word, value: Value) -> Option<f64> {
+        let Value::Pointer(index @ 1..) = value else { return None };
+        let (old, between) = (Value::Pointer(index - 1), self.before(index));
+        let is_change = between.ends_with("->") && between.len() < 4
+            || between == "to" && self.before(index - 1).rsplit(' ').next() == Some("from");
+        let is_length = |value| {
+            let quantity = self.quantity(value);
+            quantity.prefix != Some(Prefix::Screw) && (quantity.unit.is_none() || quantity.unit_mm().is_some())
+        };
+        (is_change && is_length(old) && is_length(value)).then(|| self.millimetres(step, key, old))
     }
 
     pub fn counts(&self, step: &Instruction, key: Word) -> Vec<usize> {

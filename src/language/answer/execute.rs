@@ -126,7 +126,7 @@ impl Setting<'_> {
 
     /// Runs the steps in order. With `is_final` they are checked, and the part gets its named dimensions.
     pub(super) fn attempt(&self, program: &Program, freedom: &Freedom, is_final: bool) -> Result<Attempt> {
-        let mut reading = Reading::new(self.request, program).with_factors(&freedom.factors);
+        let mut reading = Reading::beside(self.start, self.request, program).with_factors(&freedom.factors);
         let mut part = self.start.cloned().unwrap_or_default();
         if !is_final {
             part.dimensions.clear();

@@ -179,6 +179,7 @@ fn sizes_that_cannot_fit_together_are_refused() {
         "body circle diameter 20 extrude 5; cut circle diameter 24",
         "body rect length 80 width 50 extrude 30; hollow wall 26",
         "body rect length 80 width 50 extrude 0",
+        "body circle diameter 30 extrude 90; hollow through wall 6; cut circle diameter 24",
         "PLATE; conflict",
         "nonsense",
     ];
@@ -279,4 +280,39 @@ fn ranking_prefers_a_reading_that_uses_every_number_and_admits_doubt() {
     assert!(complete.met());
     assert_close(complete.volume_mm3, 6.0 * (4000.0 - disc(12.0)), "volume");
     assert!(!best(&[("cut circle diameter 12", 0.5), ("cut circle radius 12", 0.5)]).met());
+}
+
+#[test]
+fn a_size_may_follow_from_another() {
+    let bush = "body circle diameter 40 extrude 9; cut circle diameter";
+    let cases = [
+        ("ø40 x 9, bore 60% of that", format!("relate size 40 factor 60; {bush} 60"), 24.0),
+        ("ø40 x 9, bore a quarter less", format!("relate less size 40 factor 0.25; {bush} 0.25"), 30.0),
+        ("ø40 x 9, five times its bore", format!("relate less size 40 factor 5; {bush} 5"), 8.0),
+        ("ø40 x 9, bore 0.4 mm over a 1/2\" rod", format!("relate more size 0.5 offset 0.4; {bush} 0.4"), 13.1),
+    ];
+    for (words, label, bore) in cases {
+        let made = run_with(words, &label, None, Targets::default()).unwrap();
+        assert!(made.report.met(), "{words}: {:?}", made.report);
+        assert_close(made.report.volume_mm3, 9.0 * (disc(40.0) - disc(bore)), words);
+    }
+}
+
+#[test]
+fn the_part_settles_what_an_edit_leaves_unclear() {
+    let tube = run("body rect length 50 width 30 extrude 150; hollow through wall 2").unwrap().part;
+    let size = |words, label| {
+        let [low, high] = geometry::measure(&run_with(words, label, Some(&tube), Targets::default())?.part)?.bounds;
+        Ok::<_, Error>((high - low).to_array().map(f64::round))
+    };
+    assert_eq!(size("now 60 x 40", "change length 60 width 40").unwrap(), [60.0, 40.0, 150.0]);
+    assert_eq!(size("now 40 by 60", "change length 40 width 60").unwrap(), [60.0, 40.0, 150.0]);
+    assert_eq!(size("60 long, 40 wide", "change length 60 width 40").unwrap(), [50.0, 40.0, 60.0]);
+    assert_eq!(size("from 150 to 90", "skip value 150; change length 90").unwrap(), [50.0, 30.0, 90.0]);
+    assert!(size("from 50 to 90", "skip value 50; change length 90").unwrap_err().to_string().contains("not 50"));
+
+    let washer = run("body circle diameter 40 extrude 7; cut circle diameter 12").unwrap().part;
+    let label = "change extrude 10; change the_bore diameter 0.5";
+    let made = run_with("10 thick, bore 1/2 inch", label, Some(&washer), Targets::default()).unwrap();
+    assert_close(made.report.volume_mm3, 10.0 * (disc(40.0) - disc(12.7)), "volume");
 }

@@ -17,6 +17,8 @@ use crate::targets::figure;
 
 /// An edit of many unlike features reports only the first few.
 const MOST_SENTENCES: usize = 12;
+/// Millimetres by which a stated present size may be off.
+pub const ROUNDING: f64 = 0.051;
 
 pub struct Ask<'a, 'r> {
     pub step: &'a Instruction,
@@ -161,6 +163,12 @@ impl<'a, 'r> Ask<'a, 'r> {
         let Some(value) = step.values(key).take(nth + 1).last() else { return Ok(old) };
         self.mark_read(key);
         let new = self.settle(old, |reading| reading.changed(step, key, value, old))?;
+        let is_otherwise = |stated: &f64| (stated - old).abs() > ROUNDING + 0.002 * old && !near(new, old);
+        if let Some(stated) = self.reading.replaced(step, key, value).filter(is_otherwise)
+            && self.replayed.is_none()
+        {
+            return refuse(format!("the {what} is {} mm, not {} as the request says", figure(old), figure(stated)));
+        }
         self.report(what, old, new, " mm");
         Ok(new)
     }
@@ -212,6 +220,13 @@ impl<'a, 'r> Ask<'a, 'r> {
     /// What a size would become, with nothing recorded or reported.
     pub fn preview(&self, key: Word, old: f64) -> Option<f64> {
         self.reading.clone().changed(self.step, key, self.step.value(key)?, old).ok()
+    }
+
+    /// The step's length and width, if they are new sizes that are written as a pair.
+    pub fn pair(&self) -> Option<[f64; 2]> {
+        let values = [self.step.value(Word::Length)?, self.step.value(Word::Width)?];
+        let sizes = [self.reading.length(self.step, Word::Length)?, self.reading.length(self.step, Word::Width)?];
+        (!self.is_relative() && self.reading.are_paired(values)).then_some(sizes)
     }
 
     /// The screw's own diameter, if the key's value is a screw size.

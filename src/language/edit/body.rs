@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
+use super::aims::{Aim, aims, is_long};
 use super::ask::Ask;
 use super::draft::Draft;
 use super::feature::{Feature, Kind};
-use super::loops::{self, Form, NEAR, near};
+use super::loops::{self, NEAR, near};
 use super::prism::overlap;
 use super::stretch::{self, Between, Stretch};
 use super::survey::Survey;
@@ -44,18 +45,6 @@ const KEYS: [Word; 22] = [
     CornerRadius,
 ];
 
-/// What a size key means on a part.
-#[derive(Clone, Copy)]
-enum Aim {
-    /// The base's size in a direction.
-    Base(DVec3, &'static str),
-    /// The whole part's, which grows in that direction, or with `true` both ways.
-    Whole(DVec3, bool, &'static str),
-    Across,
-    Thickness(Word),
-    Corners,
-}
-
 pub fn change(survey: &Survey, ask: &mut Ask) -> Result<Part> {
     if ask.has(Size) && ask.has(Times) && !ask.has(TheFlange) {
         let size = ask.size(Size, "length", survey.base().size(0))?;
@@ -84,151 +73,6 @@ pub fn change(survey: &Survey, ask: &mut Ask) -> Result<Part> {
     edited.map_or_else(|| refuse("the request does not say which size to change"), Ok)
 }
 
-/// Whether the base is an L, T, U or I that is extruded further than its walls are thick.
-fn is_profile(survey: &Survey) -> bool {
-    let (base, ring) = (survey.base(), &survey.prism(survey.base()).ring);
-    let is_bent = corners::corners(&corners::sharpen(ring).0).iter().any(|corner| !corner.convex);
-    is_bent && base.area < 0.7 * base.size(0) * base.size(1) && base.size(2) > 2.0 * base.area / ring.perimeter()
-}
-
-/// Whether the extrusion is what a user calls the length.
-fn is_long(survey: &Survey) -> bool {
-    let base = survey.base();
-    let [low, high] = survey.extent(base.axis());
-    let is_box = survey.cavity().is_some_and(|cavity| cavity.mouth(2).is_some());
-    let is_block = base.form == Form::Other && survey.cavity().is_none() && !is_profile(survey);
-    let stands = is_block && base.axis().z > 0.9;
-    let height = if is_block { base.size(2) } else { high - low };
-    !is_box && height > base.size(0) * if stands { 1.5 } else { 0.999 }
-}
-
-fn aims(survey: &Survey, ask: &mut Ask, key: Word) -> Result<Vec<Aim>> {
-    let base = survey.base();
-    let [long, short] = ask.length_and_width([base.axes[0], base.axes[1]]);
-    let up = base.axis();
-    let is_round = matches!(base.form, Form::Round { .. } | Form::Polygon { sides: 5.., .. });
-    let is_section = ask.any(&[TheBoss, TheFlange, TheFeature]);
-    let is_stepped = survey.of_kind(Kind::Boss).any(|boss| boss.is_coaxial(base));
-    let rising = if survey.extent(up)[1] > base.extent(up)[1] + NEAR || !is_stepped { up } else { -up };
-    let extrusion = |name| {
-        if is_stepped && is_round && !is_section { Aim::Whole(rising, false, name) } else { Aim::Base(up, name) }
-    };
-    let section = || Section::of(survey);
-    let arm = |section: Section, along_web: bool, name| {
-        let (direction, both) = section.direction(along_web);
-        Aim::Whole(direction, both, name)
-    };
-    let nearest = |wanted: DVec3| {
-        base.axes
-            .into_iter()
-            .fold(long, |best, axis| if axis.dot(wanted).abs() > best.dot(wanted).abs() { axis } else { best })
-    };
-    let all_three = ask.has(Length) && ask.has(Width) && ask.any(&[Extrude, Depth]);
-    let height = if base.size(2) < 0.5 * base.size(1) && survey.cavity().is_none() { "thickness" } else { "height" };
-    let aim = match key {
-        Extrude | Wall if ask.has(TheFlange) && is_profile(survey) => Aim::Thickness(FlangeWall),
-        Length | Width | Size if ask.has(TheFlange) && is_profile(survey) => return aims(survey, ask, Flange),
-        Wall if is_plain(survey) => Aim::Base(up, "thickness"),
-        Floor if is_plain(survey) && survey.of_kind(Kind::Boss).next().is_some() => Aim::Base(up, "thickness"),
-        Wall | FlangeWall | Floor => Aim::Thickness(key),
-        CornerRadius | InnerRadius => Aim::Corners,
-        Length if is_round || is_long(survey) && !all_three => extrusion("length"),
-        Length | Centres => Aim::Base(long, "length"),
-        Flats if base.radius().is_some() => return refuse("the part is round, so it has no size across flats"),
-        Width | Size | Diameter | Radius | Screw | Flats if is_round => Aim::Across,
-        Side | Diameter | Radius if matches!(base.form, Form::Polygon { .. }) => Aim::Across,
-        Width if is_profile(survey) => match section() {
-            Some(section)
-                if section.is_angle() && base.size(2) < 2.0 * base.size(0) && !ask.any(&[Length, Extrude]) =>
-            {
-                Aim::Base(up, "width")
-            }
-            Some(section) if !section.is_angle() => {
-                let along_web = !section.web.is_web;
-                arm(section, along_web, "width")
-            }
-            _ => Aim::Base(short, "width"),
-        },
-        Width if is_long(survey) && !all_three && short.z > 0.9 => Aim::Base(long, "width"),
-        Width | Flats => Aim::Base(short, "width"),
-        Diameter | Radius if base.form == Form::Slot => Aim::Base(short, "width"),
-        Radius => Aim::Corners,
-        Side | Size if !is_round && (key == Side || ask.is_relative() || near(base.size(0), base.size(1))) => {
-            return Ok(vec![Aim::Base(long, "length"), Aim::Base(short, "width")]);
-        }
-        SizeX | SizeY => match nearest(if key == SizeX { DVec3::X } else { DVec3::Y }) {
-            axis if axis == up => extrusion("length"),
-            _ if base.radius().is_some() => Aim::Across,
-            axis => Aim::Base(axis, if key == SizeX { "size from left to right" } else { "size from front to back" }),
-        },
-        Flange if is_round => Aim::Across,
-        Foot | Upright | Web | Flange => match section() {
-            Some(section) if section.is_angle() => {
-                arm(section, matches!(key, Foot | Web), if matches!(key, Foot | Web) { "foot" } else { "upright" })
-            }
-            Some(section) if matches!(key, Foot | Upright) && section.web.inward.z.abs() < 0.5 => {
-                arm(section, key == Upright, key.name())
-            }
-            Some(section) => arm(section, matches!(key, Foot | Web), key.name()),
-            None => return refuse(format!("the part has no {}", key.prose())),
-        },
-        Extrude if is_profile(survey) && means_wall(survey, ask) => {
-            ask.assume("the thickness is that of the section's walls");
-            Aim::Thickness(Wall)
-        }
-        Extrude if !is_round && is_long(survey) && !is_profile(survey) && up.z < 0.1 && is_small(survey, ask) => {
-            ask.assume("the height or thickness is the bar's size from bottom to top");
-            Aim::Base(nearest(DVec3::Z), "height")
-        }
-        Extrude | Depth if is_round && is_long(survey) => extrusion("length"),
-        Extrude | Depth => Aim::Base(up, height),
-        Overall if is_profile(survey) && !is_long(survey) && nearest(DVec3::Z) != up => {
-            Aim::Base(nearest(DVec3::Z), "height")
-        }
-        Overall => Aim::Whole(rising, false, "overall height"),
-        Size => return refuse("the request does not say which size to change"),
-        _ => return refuse(format!("the part is not round, so it has no {}", key.prose())),
-    };
-    Ok(vec![aim])
-}
-
-/// Whether the base is a solid slab, whose thickness may be called its wall.
-fn is_plain(survey: &Survey) -> bool {
-    let base = survey.base();
-    let is_hollowed = |void: &Feature| {
-        !void.solid
-            && void.kind != Kind::Other
-            && void.is_coaxial(base)
-            && (base.form != Form::Other || void.area > 0.25 * base.area)
-    };
-    base.size(2) < 0.5 * base.size(1)
-        && survey.cavity().is_none()
-        && !survey.features.iter().any(is_hollowed)
-        && !is_profile(survey)
-        && Section::of(survey).is_none()
-}
-
-/// Whether `extrude` is set to something of the order of a bar's section, and not of its length.
-fn is_small(survey: &Survey, ask: &Ask) -> bool {
-    let base = survey.base();
-    let limit = (0.4 * base.size(2)).min(2.0 * base.size(0));
-    ask.has(Length) || !ask.is_relative() && ask.preview(Extrude, base.size(2)).is_some_and(|new| new < limit)
-}
-
-/// "Thick" and "thicker" come as `extrude`. On a section they mean its wall if the number is of that order.
-fn means_wall(survey: &Survey, ask: &Ask) -> bool {
-    let base = survey.base();
-    let wall = 2.0 * base.area / survey.prism(base).ring.perimeter();
-    let (Some(as_wall), as_extrusion) = (ask.preview(Extrude, wall), ask.preview(Extrude, base.size(2))) else {
-        return false;
-    };
-    let is_share = as_extrusion.is_some_and(|new| near(new / base.size(2), as_wall / wall));
-    !ask.has(Wall)
-        && !is_share
-        && as_wall < 0.4 * base.size(2)
-        && as_wall < wall * if ask.is_relative() { 1.9 } else { 3.0 }
-}
-
 /// `whole` is given for a size of the whole part, and says whether both of its ends move.
 fn lengthen(
     draft: &mut Draft,
@@ -239,8 +83,12 @@ fn lengthen(
     name: &str,
 ) -> Result<()> {
     let (survey, base) = (draft.survey, draft.survey.base());
-    let range = if whole.is_some() { survey.extent(direction) } else { survey.base_extent(direction) };
+    let range = range_of(survey, direction, whole);
     let size = range[1] - range[0] - trimmed(survey, direction, range)?;
+    let between_flanges = || Section::of(survey).and_then(|section| match section.flanges[..] {
+        [first, second] if parallel(first.inward, direction) => Some([first.faces[1], -second.faces[1]]),
+        _ => None,
+    });
     let inside = survey.cavity().or_else(|| {
         survey
             .features
@@ -248,7 +96,7 @@ fn lengthen(
             .filter(|void| !void.solid && void.is_coaxial(base))
             .max_by(|a, b| a.area.total_cmp(&b.area))
     });
-    let growth = match inside.map(|void| void.extent(direction)) {
+    let growth = match inside.map(|void| void.extent(direction)).or_else(|| ask.has(Inside).then(between_flanges)?) {
         Some([low, high]) if ask.has(Inside) || key == Depth && survey.cavity().is_some() => {
             ask.size(key, &format!("inside {}", if key == Depth { "depth" } else { name }), high - low)? - (high - low)
         }
@@ -259,6 +107,30 @@ fn lengthen(
         _ if key == Radius => 2.0 * ask.size(key, "radius of the ends", size / 2.0)? - size,
         _ => ask.size(key, name, size)? - size,
     };
+    stretch_by(draft, ask, direction, whole, growth)
+}
+
+/// Gives a part back the length along its axis that it had `before`. The base takes up the change, or if it
+/// was changed itself the end section.
+pub fn restore_overall(before: &Survey, part: &Part, ask: &mut Ask) -> Result<Part> {
+    let survey = Survey::of(part)?;
+    let (up, size) = (survey.base().axis(), |[low, high]: [f64; 2]| high - low);
+    let growth = size(before.extent(up)) - size(survey.extent(up));
+    let rising = if survey.extent(up)[1] > survey.base().extent(up)[1] + NEAR { up } else { -up };
+    if near(growth, 0.0) {
+        return Ok(part.clone());
+    }
+    if survey.of_kind(Kind::Boss).next().is_none() {
+        return refuse("the part cannot both change so and keep its overall length");
+    }
+    let in_base = near(survey.base().size(2), before.base().size(2));
+    ask.say(format!("overall length: still {} mm", figure(size(before.extent(up)))));
+    revise(&survey, ask, &|draft, ask| stretch_by(draft, ask, rising, (!in_base).then_some(false), growth))
+}
+
+fn stretch_by(draft: &mut Draft, ask: &mut Ask, direction: DVec3, whole: Option<bool>, growth: f64) -> Result<()> {
+    let (survey, base) = (draft.survey, draft.survey.base());
+    let range = range_of(survey, direction, whole);
     let is_extrusion = parallel(direction, base.axis());
     let kept = ask.kept_side(direction).map(|side| side.dot(direction) > 0.0);
     // Which end stays, with `true` for the upper.
@@ -294,6 +166,10 @@ fn lengthen(
         ask.assume("the boss or section at the end takes up the change");
     }
     Ok(())
+}
+
+fn range_of(survey: &Survey, direction: DVec3, whole: Option<bool>) -> [f64; 2] {
+    if whole.is_some() { survey.extent(direction) } else { survey.base_extent(direction) }
 }
 
 /// How much of the base's size later steps have cut right off.

@@ -3,6 +3,7 @@
 //! A [`survey`] recognises the features from bare loops, [`select`] picks those that a step speaks of, and the edit
 //! is made to a [`draft`]. The result is surveyed again and refused if anything else about it has changed.
 
+mod aims;
 mod ask;
 pub mod bites;
 mod body;
@@ -49,6 +50,7 @@ pub fn apply(part: &Part, step: &Instruction, selection: Option<DVec3>, reading:
     let survey = &Survey::of(part)?;
     let edited = match step.head {
         Word::Scale => body::scale(survey, ask),
+        Word::Change if step.has(Word::KeepOverall) => change(survey, ask).and_then(|part| body::restore_overall(survey, &part, ask)),
         Word::Change => change(survey, ask),
         Word::Remove => remove(survey, ask),
         Word::Move | Word::Copy => revise(survey, ask, &place::relocate),

@@ -33,6 +33,7 @@ pub fn choices<'a>(survey: &'a Survey, ask: &Ask, noun: Word) -> Vec<Found<'a>> 
         TheHole => {
             let is_oblong = !ask.any(&[Diameter, Radius, Screw]);
             let others = sole(all(&|cut| is_oblong && matches!(cut.kind, Window | Slot) && cut.is_through()));
+            let others = if ask.has(Single) || others.len() > 1 { others } else { Vec::new() };
             let is_meant = |hole: &Feature| hole.kind == Hole && (!is_dish(hole) || ask.any(&[Depth, Through]));
             vec![all(&is_meant), of(&[Hole]), round_cavity, others, of(&[Kind::Counterbore])]
         }

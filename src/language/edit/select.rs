@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::ask::Ask;
+use super::ask::{Ask, ROUNDING};
 use super::feature::{Feature, Kind};
 use super::loops::{self, Form, NEAR};
 use super::nouns::choices;
@@ -38,8 +38,6 @@ pub const DESCRIPTIONS: [Word; 13] = [
     Largest, Smallest, Middle, Outer, Leftmost, Rightmost, Frontmost, Backmost, Topmost, Bottommost, Selected, Blind,
     Sized,
 ];
-/// Millimetres by which a stated present size may be off.
-const ROUNDING: f64 = 0.051;
 
 pub type Found<'a> = Vec<&'a Feature>;
 

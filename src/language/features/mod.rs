@@ -133,7 +133,12 @@ impl<'a> Job<'a> {
             let first_new = bench.part.steps.len();
             let made = bench.make(&mut sizes).and_then(|made| {
                 if verify {
-                    before = Some(checks::after_step(&bench.part, before.as_ref(), first_new, &made)?);
+                    let after = checks::after_step(&bench.part, before.as_ref(), first_new, &made)?;
+                    // In an edit, a new hole may be meant to drill an old one out.
+                    if is_new {
+                        checks::spares_cuts(&bench.part, first_new, after.measures.volume)?;
+                    }
+                    before = Some(after);
                 }
                 Ok(made)
             });

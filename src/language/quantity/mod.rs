@@ -133,6 +133,7 @@ pub fn find(text: &str) -> Vec<Quantity> {
         }
         let Some(mut quantity) = digits::read(text, start).or_else(|| words::read(text, start)) else { continue };
         if quantity.unit.is_none()
+            && quantity.prefix != Some(Prefix::Screw)
             && let Some((unit, end)) = suffix::unit(text, quantity.range.end)
         {
             (quantity.unit, quantity.range.end) = (Some(unit), end);

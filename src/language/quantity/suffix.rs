@@ -29,7 +29,8 @@ pub fn drop_prepositions(text: &str, quantities: &mut [Quantity]) {
         quantity.unit == Some(Unit::InchOrInward)
             && (quantity.number >= 1.0 && quantity.form == Form::Decimal || quantity.form == Form::Words)
             && goes_on
-            && !AFTER_INCHES.contains(&next_word(after))
+            // Among millimetres, the nine of "ø9 in long leg" is too large to be inches.
+            && (!AFTER_INCHES.contains(&next_word(after)) || quantity.prefix.is_some() && quantity.number > 4.0)
     };
     let is_inches = |quantity: &Quantity| {
         !is_doubtful(quantity) && (quantity.unit_mm() == Some(MM_PER_INCH) || quantity.form == Form::Fraction)
@@ -95,6 +96,7 @@ fn is_impostor(before: &str, spelling: &str, after: &str, stands_apart: bool) ->
             let mut numbers = before.split(|character: char| !character.is_ascii_digit() && character != '.');
             number.is_some_and(is_large) || numbers.any(is_large) && !AFTER_INCHES[..6].contains(&next)
         }
+        "in" if [" +", " -"].iter().any(|sign| after.strip_prefix(sign).is_some_and(|axis| next_word(axis).len() == 1)) => true,
         // "4 in x 3 in" is inches, and "4 in x" a direction.
         "in" if next == "x" => {
             !after.trim_start_matches([' ', 'x']).starts_with(|next: char| next.is_ascii_digit() || next == '.')

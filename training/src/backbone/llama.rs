@@ -44,23 +44,13 @@ pub struct Inputs<T> {
 impl Llama {
     /// Returns `[wanted, CAD tokens]` logits, and each layer's cache. `past` is empty, or has an entry for each layer.
     pub fn forward<T: Ops>(&self, inputs: &Inputs<T>, past: &[KeyValues<T>]) -> (T, Vec<KeyValues<T>>) {
-        self.forward_thinned(inputs, past, |x| x)
-    }
-
-    /// As [`Self::forward`], with `thin` applied to what each block reads, for dropout.
-    pub fn forward_thinned<T: Ops>(
-        &self,
-        inputs: &Inputs<T>,
-        past: &[KeyValues<T>],
-        mut thin: impl FnMut(T) -> T,
-    ) -> (T, Vec<KeyValues<T>>) {
         let Architecture { heads, norm_epsilon, .. } = self.architecture;
         let width = self.embeddings.size()[1];
         let rotation = Rotation::new(&inputs.positions, &self.architecture);
         let mut x = inputs.ids.embedded(&self.embeddings).lowered();
         let mut present = Vec::new();
         for (index, Layer { norms, matrices: [input, output, widen, narrow] }) in self.layers.iter().enumerate() {
-            let all = thin(x.rms_normed(&norms[0], norm_epsilon)).projected(input, None).reshaped(&[0, 0, -1, heads.size]);
+            let all = x.rms_normed(&norms[0], norm_epsilon).projected(input, None).reshaped(&[0, 0, -1, heads.size]);
             let [turning, values] = all.pieces(2, [heads.query + heads.key_value, heads.key_value]);
             let [queries, keys] = rotation.apply(&turning).pieces(2, [heads.query, heads.key_value]);
             let [queries, keys, values] = [queries, keys, values].map(|part| part.permuted(&[0, 2, 1, 3]));
@@ -73,10 +63,10 @@ impl Llama {
                 mixed = mixed.reshaped(&[-1, heads.query * heads.size]).picked(0, &inputs.wanted);
             }
             x = x.plus(&mixed.projected(output, None));
-            let normed = thin(x.rms_normed(&norms[1], norm_epsilon));
+            let normed = x.rms_normed(&norms[1], norm_epsilon);
             // Two products leave both halves contiguous, which the element-wise kernels need to be fast.
             let [gate, up] = widen.pieces(0, [widen.size()[0] / 2; 2]).map(|half| normed.projected(&half, None));
-            x = x.plus(&thin(gate.unary(Unary::Silu).times(&up)).projected(narrow, None));
+            x = x.plus(&gate.unary(Unary::Silu).times(&up).projected(narrow, None));
         }
         (x.rms_normed(&self.final_norm, norm_epsilon).projected(&self.logits, None), present)
     }

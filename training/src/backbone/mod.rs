@@ -2,7 +2,6 @@
 
 mod adapters;
 mod batch;
-mod dropout;
 mod export;
 mod feed;
 mod import;

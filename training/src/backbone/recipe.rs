@@ -49,9 +49,6 @@ pub struct Lora {
     /// "thinner", close together.
     #[serde(default)]
     pub tune_text: bool,
-    /// The share of each block's inputs that a training step leaves out.
-    #[serde(default)]
-    pub dropout: f64,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

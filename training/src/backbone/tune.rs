@@ -9,7 +9,6 @@ use tch::nn::VarStore;
 use tch::{Device, Kind, Tensor};
 
 use super::batch::Batch;
-use super::dropout::Dropout;
 use super::feed::Feed;
 use super::lora::Adapted;
 use super::model::Model;
@@ -57,8 +56,7 @@ pub(super) fn tune(
     let adapted = Adapted::new(variables.root(), &model, &recipe.lora);
     std::thread::scope(|scope: &Scope| {
         let start_feed = |first| Feed::start(scope, &make, first, recipe.batch.repeat_when_starved, device);
-        let dropout = Dropout::new(recipe.lora.dropout);
-        let mut task = Tuning { adapted: &adapted, dropout, start_feed, feed: None, held_out, device };
+        let mut task = Tuning { adapted: &adapted, start_feed, feed: None, held_out, device };
         nn::train(&variables, &mut task, &recipe.schedule, folder, resume)
     })?;
     Ok(Model { llama: tch::no_grad(|| adapted.merged()), ..model })
@@ -66,7 +64,6 @@ pub(super) fn tune(
 
 struct Tuning<'a, F> {
     adapted: &'a Adapted,
-    dropout: Dropout,
     /// The feed starts with the first step, as only then is it known where a resumed run stands.
     start_feed: F,
     feed: Option<Feed>,
@@ -77,9 +74,7 @@ struct Tuning<'a, F> {
 impl<F: Fn(u64) -> Feed> Task for Tuning<'_, F> {
     fn loss(&mut self, progress: Progress) -> Result<Tensor> {
         let batch = self.feed.get_or_insert_with(|| (self.start_feed)(progress.step)).next()?;
-        let mut rng = stream(0, progress.step);
-        let thin = |x| self.dropout.apply(x, &mut rng);
-        let (logits, _) = self.adapted.merged().forward_thinned(&batch.inputs(), &[], thin);
+        let (logits, _) = self.adapted.merged().forward(&batch.inputs(), &[]);
         Ok(batch.losses(&logits).dot(&batch.weights) / batch.weights.sum(Kind::Float))
     }
 

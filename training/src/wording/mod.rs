@@ -1,6 +1,7 @@
 //! Requests with exact answers, generated from the files of `training/wording`.
 
 mod book;
+mod canonical;
 mod check;
 mod compose;
 mod evaluate;

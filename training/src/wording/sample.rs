@@ -13,10 +13,14 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::book::{Book, Rule};
+use super::canonical::canonical;
 use super::expand::{Draft, Expander, mark_index};
 
 const COUNT_WORDS: [&str; 11] =
     ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+
+/// A skipped number from here up is likelier a grade or a part number than a size.
+const LEAST_GRADE: f64 = 300.0;
 
 /// A request with the program that answers it.
 #[derive(Clone, Debug)]
@@ -91,17 +95,28 @@ impl Sample {
 
     /// The same request with other sizes, in the same order of size, and with units added or dropped.
     pub fn varied(&self, task: Task, rng: &mut impl Rng) -> Result<Self> {
-        let role = |index: usize| {
-            let steps = self.program.steps.iter().filter(|step| !step.has(Word::Times));
-            let uses = steps.flat_map(|step| &step.arguments).find(|(_, value)| *value == Some(Value::Pointer(index)));
-            uses.map(|(key, _)| if *key == Word::Sides { Role::Any } else { key.role() })
+        let quantities = &self.request.quantities;
+        let use_of = |index: usize| {
+            let points = |step: &Instruction| {
+                let (key, _) = step.arguments.iter().find(|(_, value)| *value == Some(Value::Pointer(index)))?;
+                Some(if step.has(Word::Times) { (step.head, Word::Factor) } else { (step.head, *key) })
+            };
+            self.program.steps.iter().find_map(points)
+        };
+        let role = |index: usize| use_of(index).map(|(_, key)| if key == Word::Sides { Role::Any } else { key.role() });
+        // A size that is repeated, old or only context varies with the others, or its standing out would give it away.
+        let is_context = |index: usize| match use_of(index) {
+            Some((head, _)) => {
+                head == Word::Skip && (quantities[index].unit.is_some() || quantities[index].number < LEAST_GRADE)
+            }
+            None => (0..quantities.len())
+                .any(|other| quantities[other].number == quantities[index].number && role(other) == Some(Role::Length)),
         };
         let is_size = |index: usize, quantity: &Quantity| {
-            role(index) == Some(Role::Length)
+            (role(index) == Some(Role::Length) || is_context(index))
                 && quantity.prefix != Some(Prefix::Screw)
                 && (quantity.unit.is_none() || quantity.unit_mm().is_some())
         };
-        let quantities = &self.request.quantities;
         let millimetres = |quantity: &Quantity| quantity.number * quantity.unit_mm().unwrap_or(1.0);
         let sizes = quantities.iter().enumerate().filter(|(index, quantity)| is_size(*index, quantity));
         let resized = monotone_map(sizes.map(|(_, quantity)| millimetres(quantity)).collect(), rng);
@@ -124,7 +139,8 @@ impl Sample {
                 // Without its unit, "6 mm holes" would be a count.
                 let next_word = after.split([' ', ',', '.']).nth(1).unwrap_or_default();
                 let could_count = next_word.len() > 3 && next_word.ends_with('s') && !next_word.ends_with("ss");
-                let with_unit = if keep_units || could_count { has_unit } else { rng.random_bool(unit_chance) };
+                let is_label = !has_unit && is_context(index);
+                let with_unit = if keep_units || could_count || is_label { has_unit } else { rng.random_bool(unit_chance) };
                 text += &match quantity.unit {
                     Some(Unit::InchOrInward) if keep_units || after.starts_with(['.', ',']) || after.is_empty() => {
                         written.to_owned()
@@ -171,42 +187,4 @@ fn monotone_map<R: Rng>(mut sizes: Vec<f64>, rng: &mut R) -> impl Fn(f64) -> f64
     move |size| {
         sizes.iter().position(|known| *known == size).map_or(size, |index| (mapped[index] * 100.0).round() / 100.0)
     }
-}
-
-/// One form for labels that mean the same, so that the model need not split its belief among them.
-fn canonical(program: Program, request: &Lexed, task: Task) -> Program {
-    let mut steps: Vec<Instruction> = Vec::new();
-    for mut step in program.steps {
-        let number = |value: &Option<Value>| value.map(|value| value.resolve(&request.quantities));
-        let head = step.head;
-        step.arguments.retain(|(key, value)| match key {
-            Word::Value if head == Word::Skip => number(value).is_some_and(|quantity| !quantity.is_incidental()),
-            Word::Count if head != Word::Change => number(value).is_some_and(|quantity| {
-                quantity.number != 1.0 || !quantity.is_incidental() && !quantity.range.is_empty()
-            }),
-            Word::Through => matches!(head, Word::Hollow | Word::Change),
-            Word::Centred => matches!(head, Word::Move | Word::Copy),
-            _ => true,
-        });
-        let merges = matches!(head, Word::Skip | Word::Unsupported | Word::Target | Word::Check | Word::Conflict);
-        match steps.iter_mut().find(|earlier| merges && earlier.head == head) {
-            Some(earlier) => earlier.arguments.extend(step.arguments),
-            None => steps.push(step),
-        }
-    }
-    for step in
-        steps.iter_mut().filter(|step| matches!(step.head, Word::Skip | Word::Unsupported | Word::Target | Word::Check))
-    {
-        step.arguments
-            .sort_by_key(|(word, value)| (*word, value.map(|value| value.resolve(&request.quantities).range.start)));
-        step.arguments.dedup();
-    }
-    steps.retain(|step| !(matches!(step.head, Word::Skip | Word::Target | Word::Check) && step.arguments.is_empty()));
-    steps.sort_by_key(|step| match step.head {
-        head @ (Word::Skip | Word::Nonsense | Word::Conflict | Word::Unsupported | Word::Target | Word::Check) => head,
-        Word::Relate => Word::Nonsense,
-        head @ (Word::Body | Word::Hollow) if task == Task::Text => head,
-        _ => Word::Add,
-    });
-    Program { steps }
 }

@@ -50,3 +50,26 @@ fn no_held_out_request_with_sizes_is_in_the_training_wording() {
         assert_eq!(copies.count(), 0);
     }
 }
+
+fn sample(rule: &str) -> Sample {
+    let mut book = Book::default();
+    book.add("test", &format!("[edit]\n{rule}"));
+    Sample::of_rule(&book, &book.section("edit")[0], EDIT, &mut rng()).unwrap()
+}
+
+#[test]
+fn old_and_repeated_sizes_vary_with_the_others() {
+    let rule = "from 20 to 26 wide, yes 26 => skip value 20; change width 26";
+    let varied = sample(rule).varied(EDIT, &mut rng()).unwrap();
+    let sizes: Vec<_> = varied.request.quantities.iter().map(|quantity| quantity.number).collect();
+    assert!(sizes[0] != 20.0 && sizes[0] < sizes[1] && sizes[1] == sizes[2], "{varied}");
+}
+
+#[test]
+fn changes_of_one_thing_are_one_step() {
+    let steps = |label: &str| sample(&format!("8 and 30 => {label}")).program.steps.len();
+    assert_eq!(steps("change the_slot width 8; change the_slot length 30"), 1);
+    assert_eq!(steps("change the_slot width 8; change length 30"), 2);
+    assert_eq!(steps("change more width 8; change length 30"), 2);
+    assert_eq!(steps("change diameter 8; change length 30"), 2);
+}
