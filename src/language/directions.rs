@@ -10,6 +10,9 @@ pub const SIDES: [(Word, DVec3); 6] = directed([Leftmost, Rightmost, Frontmost, 
 pub const EDGES: [(Word, DVec3); 6] = directed([FromLeft, FromRight, FromFront, FromBack, FromTop, FromBottom]);
 /// Distances to go one way.
 pub const SHIFTS: [(Word, DVec3); 6] = directed([Left, Right, Forward, Backward, Up, Down]);
+/// Faces that look one way.
+pub const FACES: [(Word, DVec3); 4] =
+    [(OnLeft, DVec3::NEG_X), (OnRight, DVec3::X), (OnFront, DVec3::NEG_Y), (OnBack, DVec3::Y)];
 
 const fn directed([left, right, front, back, top, bottom]: [Word; 6]) -> [(Word, DVec3); 6] {
     [

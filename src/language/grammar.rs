@@ -83,6 +83,9 @@ impl<'a> Grammar<'a> {
             Some(Prefix::Radius) => matches!(key, Radius | CornerRadius | InnerRadius | PcdRadius),
             _ => true,
         };
+        if key == FaceSize {
+            return 0.0;
+        }
         let misfit = if suits || matches!(key, Size | Sized | Value) { 0.0 } else { MISFIT };
         misfit + if self.pointed >> index & 1 == 1 { REPEAT } else { 0.0 }
     }
@@ -151,11 +154,15 @@ fn belongs(head: Word, word: Word) -> bool {
             sizes || within(Word::Leftmost, Word::Single) || matches!(word, Word::AtEnd | Word::Diagonal)
         }
         Word::Add | Word::Cut | Word::Notch | Word::Groove | Word::Keyway | Word::Flat | Word::Slit => {
-            word.role() == Role::Shape || sizes || places || word == Word::Blind
+            word.role() == Role::Shape || sizes || places || matches!(word, Word::Blind | Word::Alike | Word::FaceSize)
         }
-        Word::Change => selects || within(Word::Rect, Word::KeepBack) || within(Word::KeepOverall, Word::AllRound),
+        Word::Change => selects || within(Word::Rect, Word::KeepBack) || within(Word::KeepOverall, Word::Alike),
         Word::Move | Word::Copy => selects || places,
-        Word::Remove => selects || matches!(word, Word::TheTab | Word::TheEnd),
+        Word::Remove => {
+            selects
+                || within(Word::OnBottom, Word::Leg)
+                || matches!(word, Word::TheTab | Word::TheEnd | Word::OnBoss | Word::Vertical)
+        }
         Word::Scale => sizes || within(Word::More, Word::Times) || word == Word::Factor,
         _ => false,
     }

@@ -162,6 +162,8 @@ words! {
     Flag: TheTab "the_tab", TheEnd "the_end", TheBody "the_body", RoundOne "round_one", SquareOne "square_one",
         OddOne "odd_one", KeepOverall "keep_overall", AllRound "all_round";
     Head: Relate "relate";
+    Flag: Alike "alike";
+    Length: FaceSize "face";
 }
 
 const _: () = assert!(Word::ALL.len() <= (FIRST_POINTER - FIRST_WORD) as usize);

@@ -65,8 +65,8 @@ impl Setting<'_> {
 
     /// The part that a program of features gives. `variation` picks the proportions of sizes that are left open.
     pub fn execute(&self, program: &Program, variation: u64) -> Result<Outcome> {
-        if program.with_head(Word::Relate).next().is_some() {
-            let (request, program) = relations::resolved(self.request, program)?;
+        if relations::has_any(program) {
+            let (request, program) = relations::resolved(self.request, program, self.start)?;
             return Setting { request: &request, ..*self }.execute(&program, variation);
         }
         objections::refuse(program, self)?;

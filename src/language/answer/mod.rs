@@ -5,11 +5,12 @@ mod fit;
 mod objections;
 mod rank;
 mod relations;
+mod sameness;
 #[cfg(test)]
 mod tests;
 
 pub use execute::Setting;
-pub use rank::same_solid;
+pub use sameness::same_solid;
 
 use super::backbone::Backbone;
 use super::grammar::{Grammar, Task};
@@ -138,7 +139,7 @@ fn variations(
             break;
         }
         let varied = setting.execute(program, request.seed.wrapping_mul(1 << 20).wrapping_add(attempt)).ok();
-        let is_new = |varied: &Outcome| !found.iter().any(|known| same_solid(known, varied));
+        let is_new = |varied: &Outcome| !found.iter().any(|known| same_solid(known, varied, setting.start.is_none()));
         if let Some(varied) =
             varied.filter(|varied| varied.report.unmet.len() <= found[0].report.unmet.len() && is_new(varied))
         {

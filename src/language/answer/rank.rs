@@ -1,10 +1,10 @@
 //! Chooses among the model's readings of a request by what each of them builds.
 
-use super::{Setting, objections};
+use super::{Setting, objections, same_solid};
 use crate::language::program::Program;
 use crate::language::search::Candidate;
 use crate::language::vocabulary::Word;
-use crate::{Control, Error, Outcome, Result, geometry};
+use crate::{Control, Error, Outcome, Result};
 
 /// What a reading loses, in nats, for each sign of a misreading: sizes that do not fit, or a number left over.
 const PENALTY: f32 = 3.5;
@@ -16,16 +16,6 @@ struct Group<'a> {
     program: &'a Program,
     result: Result<Outcome>,
     weight: f32,
-}
-
-pub fn same_solid(first: &Outcome, second: &Outcome) -> bool {
-    let close = |a: f64, b: f64| (a - b).abs() <= 1e-7 * a.abs();
-    let centre = |outcome: &Outcome| {
-        geometry::measure(&outcome.part).map(|measures| measures.centre_of_mass).unwrap_or_default()
-    };
-    close(first.report.volume_mm3, second.report.volume_mm3)
-        && close(first.report.area_mm2, second.report.area_mm2)
-        && centre(first).distance(centre(second)) < 1e-7 * first.report.area_mm2.sqrt()
 }
 
 /// The most believable program and its result. `candidates` come most probable first.
@@ -48,8 +38,11 @@ pub fn best<'a>(
         let owned = program.clone();
         let result = setting.patiently(control, move |setting| Ok(setting.execute(&owned, 0)))?;
         let weight = (log_probability - PENALTY * faults(program, &result) as f32).exp();
+        log::trace!("`{}`, with log-probability {log_probability}", program.display(&setting.request.quantities));
         let agrees = |group: &&mut Group| match (&group.result, &result) {
-            (Ok(known), Ok(new)) => known.report.met() == new.report.met() && same_solid(known, new),
+            (Ok(known), Ok(new)) => {
+                known.report.met() == new.report.met() && same_solid(known, new, setting.start.is_none())
+            }
             (known, new) => known.is_err() && new.is_err(),
         };
         match groups.iter_mut().find(agrees) {

@@ -23,6 +23,10 @@ fn run(label: &str) -> Result<Outcome> {
     run_with(&format!("part: {}", words.join(", ")), label, None, Targets::default())
 }
 
+fn same_solid(first: &Outcome, second: &Outcome) -> bool {
+    super::same_solid(first, second, true)
+}
+
 fn disc(diameter: f64) -> f64 {
     PI * diameter * diameter / 4.0
 }
@@ -124,6 +128,11 @@ fn features_have_the_volumes_and_holes_of_their_formulas() {
             "body ell foot 30 upright 60 wall 3 extrude 50; cut circle diameter 23 on_upright; cut circle diameter 4 count 4 around pitch 31 pitch 31",
             50.0 * 3.0 * 87.0 - 3.0 * (disc(23.0) + 4.0 * disc(4.0)),
             5,
+        ),
+        (
+            "body circle diameter 25 overall 130; add circle diameter 17 extrude 20 both",
+            90.0 * disc(25.0) + 40.0 * disc(17.0),
+            0,
         ),
         ("body tee flange 40 web 30 wall 5 extrude 80", 80.0 * 5.0 * 65.0, 0),
         ("body beam web 60 flange 40 wall 4 flange_wall 6 extrude 90", 90.0 * (480.0 + 192.0), 0),
@@ -315,4 +324,66 @@ fn the_part_settles_what_an_edit_leaves_unclear() {
     let label = "change extrude 10; change the_bore diameter 0.5";
     let made = run_with("10 thick, bore 1/2 inch", label, Some(&washer), Targets::default()).unwrap();
     assert_close(made.report.volume_mm3, 10.0 * (disc(40.0) - disc(12.7)), "volume");
+}
+
+#[test]
+fn a_keyway_may_be_named_before_its_bore() {
+    let [bore, keyway] = ["cut circle diameter 20", "keyway width 6 over 22.8"];
+    let [first, second] = [[bore, keyway], [keyway, bore]]
+        .map(|steps| run(&format!("body circle diameter 50 extrude 9; {}", steps.join("; "))).unwrap());
+    assert!(same_solid(&first, &second));
+}
+
+#[test]
+fn the_tips_of_a_channel_are_away_from_its_web() {
+    for length in [20, 200] {
+        let label = |place| {
+            format!("body channel web 40 flange 50 wall 5 extrude {length}; cut circle diameter 8 on_flanges {place}")
+        };
+        let [by_tip, by_top] = ["from_tip 14", "from_top 14"].map(|place| run(&label(place)).unwrap());
+        assert!(same_solid(&by_tip, &by_top));
+    }
+}
+
+#[test]
+fn a_size_may_be_that_of_another_feature() {
+    let link = run(&format!("{PLATE}; cut circle diameter 8 from_left 15; cut circle diameter 12 from_right 15"));
+    let edit = |part: &Part, label| run_with("the same", label, Some(part), Targets::default());
+    let matched = edit(&link.as_ref().unwrap().part, "change the_hole leftmost diameter #0 alike").unwrap();
+    assert_close(matched.report.volume_mm3, 6.0 * (4000.0 - 2.0 * disc(12.0)), "two holes");
+    let volume = |label| edit(&matched.part, label).unwrap().report.volume_mm3;
+    assert_close(volume("cut circle alike"), 6.0 * (4000.0 - 3.0 * disc(12.0)), "three holes");
+    assert_close(volume("change width #0 alike"), 6.0 * (6400.0 - 2.0 * disc(12.0)), "a square");
+    assert!(edit(&link.unwrap().part, "cut circle alike").unwrap_err().to_string().contains("several sizes"));
+}
+
+#[test]
+fn features_go_on_the_face_corner_or_edge_that_is_named() {
+    let block = "body rect length 80 width 24 extrude 50";
+    let cases = [
+        (format!("{block}; cut circle diameter 20 face 50 face 80"), 96_000.0 - 24.0 * disc(20.0)),
+        (format!("{block}; cut circle diameter 20 face 24 face 50"), 96_000.0 - 80.0 * disc(20.0)),
+        (format!("{PLATE}; notch rect side 10 corners count #1"), 6.0 * 3900.0),
+        ("body gusset length 60 width 40 extrude 5; chamfer size 10 leftmost frontmost".into(), 5.0 * 1150.0),
+        (
+            format!("{PLATE}; cut circle diameter 10 from_end 14; cut circle diameter 4 around offset 24"),
+            6.0 * (4000.0 - disc(10.0) - disc(4.0)),
+        ),
+    ];
+    for (label, volume) in cases {
+        assert_close(run(&label).unwrap_or_else(|error| panic!("{label}: {error}")).report.volume_mm3, volume, &label);
+    }
+    assert!(run(&format!("{block}; cut circle diameter 20 face 70 face 50")).is_err());
+    let tee =
+        |place| run(&format!("body tee flange 70 web 60 wall 8 extrude 99; cut circle diameter 16 on_web {place}"));
+    assert!(same_solid(&tee("from_tip 18").unwrap(), &tee("from_heel 42").unwrap()));
+}
+
+#[test]
+fn solids_are_the_same_in_any_pose_but_not_at_any_spacing() {
+    let same = |first: &str, second: &str| same_solid(&run(first).unwrap(), &run(second).unwrap());
+    assert!(same("body rect side 6 extrude 28", "body rect length 28 width 6 extrude 6"));
+    let holes = |place| format!("{PLATE}; cut circle diameter 3 {place}");
+    assert!(same(&holes("corners inset 10"), &holes("pitch 60 pitch 30")));
+    assert!(!same(&holes("corners inset 10"), &holes("pitch 61 pitch 30")));
 }

@@ -219,8 +219,11 @@ fn cross_section(survey: &Survey, ask: &Ask) -> Option<[DVec3; 2]> {
     let as_pair = |first, second| misfit(length.max(width), first) + misfit(length.min(width), second);
     let is_stock = is_long(survey) || along > 3.0 * wide;
     let directions = [axes[1], axes[2]].map(|axis| base.axes[axis]);
-    (is_stock && as_pair(wide, narrow) + 0.5 < as_pair(along, wide))
-        .then_some(if length < width { [directions[1], directions[0]] } else { directions })
+    (is_stock && as_pair(wide, narrow) + 0.5 < as_pair(along, wide)).then_some(if length < width {
+        [directions[1], directions[0]]
+    } else {
+        directions
+    })
 }
 
 fn is_gusset(survey: &Survey) -> bool {
@@ -237,7 +240,8 @@ fn legs(survey: &Survey, ask: &mut Ask, key: Word) -> Result<Vec<DVec3>> {
         _ => return refuse("the part has no legs of an L or a gusset"),
     };
     let size = |leg: DVec3| survey.extent(leg)[1] - survey.extent(leg)[0];
-    let [long, short] = ask.length_and_width(if size(upright) > size(foot) { [upright, foot] } else { [foot, upright] });
+    let [long, short] =
+        ask.length_and_width(if size(upright) > size(foot) { [upright, foot] } else { [foot, upright] });
     let is_long = |leg: &DVec3| parallel(*leg, long) && !parallel(*leg, short);
     let mut legs = vec![foot, upright];
     match ask.step.any_of(&LEGS).unwrap_or(key) {

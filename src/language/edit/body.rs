@@ -85,10 +85,12 @@ fn lengthen(
     let (survey, base) = (draft.survey, draft.survey.base());
     let range = range_of(survey, direction, whole);
     let size = range[1] - range[0] - trimmed(survey, direction, range)?;
-    let between_flanges = || Section::of(survey).and_then(|section| match section.flanges[..] {
-        [first, second] if parallel(first.inward, direction) => Some([first.faces[1], -second.faces[1]]),
-        _ => None,
-    });
+    let between_flanges = || {
+        Section::of(survey).and_then(|section| match section.flanges[..] {
+            [first, second] if parallel(first.inward, direction) => Some([first.faces[1], -second.faces[1]]),
+            _ => None,
+        })
+    };
     let inside = survey.cavity().or_else(|| {
         survey
             .features

@@ -11,6 +11,7 @@ mod checks;
 mod depth;
 mod dimensions;
 mod draft;
+mod faces;
 mod feature;
 mod loops;
 mod motion;
@@ -29,6 +30,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod trim;
+mod twins;
 mod walls;
 
 use glam::DVec3;
@@ -41,6 +43,7 @@ use ask::Ask;
 use draft::Draft;
 use feature::Kind;
 use survey::Survey;
+pub use twins::twin_size;
 
 /// The part after one step. `selection` is a point on whatever the user has picked.
 ///
@@ -50,7 +53,9 @@ pub fn apply(part: &Part, step: &Instruction, selection: Option<DVec3>, reading:
     let survey = &Survey::of(part)?;
     let edited = match step.head {
         Word::Scale => body::scale(survey, ask),
-        Word::Change if step.has(Word::KeepOverall) => change(survey, ask).and_then(|part| body::restore_overall(survey, &part, ask)),
+        Word::Change if step.has(Word::KeepOverall) => {
+            change(survey, ask).and_then(|part| body::restore_overall(survey, &part, ask))
+        }
         Word::Change => change(survey, ask),
         Word::Remove => remove(survey, ask),
         Word::Move | Word::Copy => revise(survey, ask, &place::relocate),

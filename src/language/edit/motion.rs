@@ -171,7 +171,8 @@ impl Mover<'_, '_, '_> {
                 self.inset(key, outward)?;
                 continue;
             }
-            let old = self.edge(outward) - self.levels(outward)[1];
+            let margin = if self.ask.has(ToEdge) { first.extent(outward)[1] - first.centre.dot(outward) } else { 0.0 };
+            let old = self.edge(outward) - self.levels(outward)[1] - margin;
             let new = self.ask.position(key, &format!("distance of {} from the {edge}", self.name), old)?;
             self.shift_all(outward * (old - new));
         }

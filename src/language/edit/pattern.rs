@@ -18,7 +18,7 @@ use crate::language::features::site::{parallel, positive};
 use crate::language::vocabulary::Word::{self, *};
 use crate::limits::CURVES;
 
-pub const KEYS: &[Word] = &[Count, Grid, Along, Across, Pitch, PitchAlong, PitchAcross, Span, Pcd, PcdRadius];
+pub const KEYS: &[Word] = &[Count, Grid, Along, Across, Pitch, PitchAlong, PitchAcross, Span, Pcd, PcdRadius, Angle];
 /// Members may be this far from their ideal places.
 const SLACK: f64 = 10.0 * NEAR;
 
@@ -118,7 +118,7 @@ pub fn change(draft: &mut Draft, ask: &mut Ask, features: &[&Feature]) -> Result
         ask.any(&[Grid, Along, Across, PitchAlong, PitchAcross, Span]) || ask.has(Pitch) && lattice.is_some();
     match (lattice, circle) {
         (lattice, Some((centre, radius)))
-            if ask.any(&[Pcd, PcdRadius, Circular]) || lattice.is_none() || is_disc && !is_gridded =>
+            if ask.any(&[Pcd, PcdRadius, Circular, Angle]) || lattice.is_none() || is_disc && !is_gridded =>
         {
             change_circle(draft, ask, &members, centre, radius)?;
         }
@@ -169,7 +169,16 @@ fn new_count(ask: &mut Ask, key: Word, nth: usize, members: &[&Feature], old: us
 
 fn change_circle(draft: &mut Draft, ask: &mut Ask, members: &[&Feature], centre: DVec3, old: f64) -> Result<()> {
     let (survey, first) = (draft.survey, members[0]);
-    let count = new_count(ask, Count, 0, members, members.len(), "")?;
+    let count = match ask.angle(Angle).map(|between| TAU / between.abs()) {
+        Some(count) if !near(count, count.round()) || count > CURVES as f64 => {
+            return refuse("that angle does not divide a circle");
+        }
+        Some(count) if !ask.has(Count) => {
+            ask.say(format!("{} count: from {} to {}", first.noun(), members.len(), count.round()));
+            count.round() as usize
+        }
+        _ => new_count(ask, Count, 0, members, members.len(), "")?,
+    };
     let chord = |count: usize| 2.0 * (PI / count as f64).sin();
     let radius = match ask.step.any_of(&[Pcd, PcdRadius, Pitch]) {
         Some(Pitch) if count > 1 => {

@@ -10,7 +10,7 @@ use super::loops::{self, Form, NEAR};
 use super::nouns::choices;
 use super::pattern::Lattice;
 use super::survey::Survey;
-use super::{pattern, refuse};
+use super::{faces, pattern, refuse};
 use crate::Result;
 use crate::language::directions::SIDES;
 use crate::language::features::site::parallel;
@@ -160,9 +160,10 @@ fn narrowed<'a>(
     sized: &[f64],
 ) -> Result<Found<'a>> {
     let (word, is_except) = (if noun == TheFeature { "feature" } else { all[all.len() - 1].noun() }, ask.has(Except));
-    let mut found = described(survey, ask, all.clone(), many.filter(|_| !is_except), sized)?;
+    let in_face = faces::narrowed(survey, ask, all.clone())?;
+    let mut found = described(survey, ask, in_face, many.filter(|_| !is_except), sized)?;
     if is_except {
-        if !ask.any(&DESCRIPTIONS) && !ask.any(&LOOKS.map(|look| look.0)) {
+        if !ask.any(&DESCRIPTIONS) && !ask.any(&LOOKS.map(|look| look.0)) && !ask.any(&faces::WORDS) {
             return refuse(format!("the request does not say which {word} is the exception"));
         }
         let excepted: std::collections::HashSet<_> = found.iter().copied().map(std::ptr::from_ref).collect();

@@ -68,7 +68,10 @@ impl Bench<'_> {
         let usual = usual.max(1.5 * self.later(|_, key| matches!(key, Depth | CounterboreDepth)).fold(0.0, f64::max));
         let depth = match (sizes.first(&[Extrude, Depth]), sizes.get(Overall)) {
             (Some(depth), _) => depth,
-            (None, Some(overall)) => overall - self.later(|head, key| head == Add && key == Extrude).sum::<f64>(),
+            (None, Some(overall)) => {
+                let height = |step| Some(self.reading.length(step, Extrude)? * if step.has(Both) { 2.0 } else { 1.0 });
+                overall - self.program.with_head(Add).filter_map(height).sum::<f64>()
+            }
             (None, None) if shape == Cube => narrowest,
             // A rod's or a profile's extrusion is its length, and a plate's may be called its wall.
             (None, None) => sizes.first(self.spare_keys(sizes)).unwrap_or_else(|| sizes.assume(Extrude, usual)),

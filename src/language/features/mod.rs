@@ -98,11 +98,15 @@ impl Built {
 }
 
 impl<'a> Job<'a> {
-    /// The steps at `positions`. Whatever order the words came in, a new body is shaped before it is cut.
+    /// The steps at `positions`. Whatever order the words came in, a new body is shaped before it is cut, and
+    /// bored before it is keyed.
     pub fn new(start: &'a Part, program: &'a Program, positions: &[usize]) -> Self {
         let mut order = positions.to_vec();
         if start.steps.is_empty() {
-            order.sort_by_key(|position| program.steps[*position].head.min(Word::Cut));
+            order.sort_by_key(|position| match program.steps[*position].head {
+                Word::Keyway | Word::Flat | Word::Slit => Word::Slit,
+                head => head.min(Word::Cut),
+            });
         }
         Self { start, program, order }
     }

@@ -125,10 +125,10 @@ impl<'a> Sizes<'a> {
         self.reading.angle(self.step, key)
     }
 
-    /// Marks a length as accounted for, where it picks a feature and sizes nothing.
-    pub fn selecting(&mut self, key: Word) -> Option<f64> {
+    /// Marks lengths as accounted for, where they pick a leg or a face and size nothing.
+    pub fn selecting(&mut self, key: Word) -> Vec<f64> {
         self.read.push(key);
-        self.reading.length(self.step, key)
+        self.reading.lengths(self.step, key)
     }
 
     /// The step's numbers that nothing read and that repeat no size that was read, with their keys.

@@ -5,13 +5,10 @@ use glam::{DVec2, DVec3};
 use super::corners;
 use super::site::{self, Site, extent, parallel, positive};
 use super::sizes::Sizes;
-use crate::language::vocabulary::Word::{self, *};
+use crate::language::directions::FACES;
+use crate::language::vocabulary::Word::*;
 use crate::part::{Loop, Operation, Part, Step};
 use crate::{Error, Result};
-
-/// The world directions of the named faces.
-pub const FACES: [(Word, DVec3); 4] =
-    [(OnLeft, DVec3::NEG_X), (OnRight, DVec3::X), (OnFront, DVec3::NEG_Y), (OnBack, DVec3::Y)];
 
 pub struct Stock<'a> {
     pub part: &'a Part,
@@ -128,7 +125,7 @@ impl<'a> Stock<'a> {
         let hub = solids.iter().rev().find(|step| !std::ptr::eq(**step, self.base));
         let steps = match hub {
             Some(hub) if sizes.has(OnBoss) || self.is_round() && !self.is_long() => vec![*hub],
-            _ if self.is_round() || self.is_long() || self.cavity().is_some() => solids,
+            _ if self.is_round() || self.is_long() || self.cavity().is_some() || sizes.has(FromBottom) => solids,
             _ => vec![self.base],
         };
         let (level, floored) = (positive(self.up.cross(normal)), self.cavity() == Some(true));
@@ -143,12 +140,31 @@ impl<'a> Stock<'a> {
         let mut sites = match self.section_sites(sizes)? {
             Some(sites) if sizes.has(OnBottom) => sites.iter().map(Site::reversed).collect(),
             Some(sites) => sites,
-            None => vec![self.side(self.facing(sizes), sizes)],
+            None => vec![self.side(self.sized_face(sizes)?.unwrap_or_else(|| self.facing(sizes)), sizes)],
         };
         if sizes.has(Both) && sites.len() == 1 {
             sites.push(sites[0].reversed());
         }
         Ok(sites)
+    }
+
+    /// The face that a step gives by its two sizes, as its outward direction.
+    fn sized_face(&self, sizes: &mut Sizes) -> Result<Option<DVec3>> {
+        let stated = sizes.selecting(FaceSize);
+        let [first, second] = stated[..] else { return Ok(None) };
+        let faces = [
+            (self.up, [self.long, self.short]),
+            (-self.short, [self.long, self.up]),
+            (-self.long, [self.short, self.up]),
+        ];
+        let has_sizes = |sides: &[DVec3; 2]| {
+            let [a, b] = sides.map(|side| self.width(side));
+            (a.max(b) - first.max(second)).abs() + (a.min(b) - first.min(second)).abs() < 0.1
+        };
+        let named = self.facing(sizes);
+        let mut fitting = faces.into_iter().filter(|(_, sides)| has_sizes(sides)).map(|(normal, _)| normal);
+        let face = fitting.clone().find(|normal| parallel(*normal, named)).map(|_| named).or(fitting.next());
+        face.map(Some).ok_or_else(|| Error::Refused("the part has no face of those sizes".into()))
     }
 
     /// The first wall or edge that a step names, as its outward direction.
@@ -242,6 +258,7 @@ impl<'a> Stock<'a> {
                 Ok(Some(self.legs(sizes, [(foot, upright), (upright, foot)])?))
             }
             (Some(Section::Flanged { web, flanges }), _) => {
+                let (is_pair, first_flange) = (flanges.len() > 1, flanges[0]);
                 let on_flanges = sizes.has(OnFlanges) || sizes.has(OnLegs) || sizes.has(Both) && named != Some(OnWeb);
                 let normals = match named {
                     None | Some(OnWeb) if flanges.len() > 1 || named.is_some() => vec![web],
@@ -249,7 +266,16 @@ impl<'a> Stock<'a> {
                     _ if on_flanges => flanges,
                     _ => vec![flanges[0]],
                 };
-                Ok(Some(normals.into_iter().map(|normal| self.arm(normal, None)).collect()))
+                let site = |normal| {
+                    let mut site = self.arm(normal, None);
+                    // A U's flanges and a T's stem each have one free edge.
+                    let tip = if is_pair { web } else { -first_flange };
+                    let has_tip =
+                        corners::sharpen(self.boundary).0.curve_count() == 8 && parallel(normal, web) != is_pair;
+                    site.tip = has_tip.then(|| site.direction(tip));
+                    site
+                };
+                Ok(Some(normals.into_iter().map(site).collect()))
             }
             // A disc under a hub is a flange too, and a box's base its foot.
             (None, None | Some(OnFlange | OnFoot)) => Ok(None),
@@ -268,7 +294,7 @@ impl<'a> Stock<'a> {
     fn legs(&self, sizes: &mut Sizes, arms: [(DVec3, DVec3); 2]) -> Result<Vec<Site>> {
         let lengths = arms.map(|(_, other)| self.width(other));
         let longer = usize::from(lengths[1] > 1.001 * lengths[0]);
-        let chosen = match sizes.selecting(Leg) {
+        let chosen = match sizes.selecting(Leg).first() {
             Some(length) => {
                 let nearest = usize::from((lengths[1] - length).abs() < (lengths[0] - length).abs());
                 vec![nearest]

@@ -96,7 +96,14 @@ fn is_impostor(before: &str, spelling: &str, after: &str, stands_apart: bool) ->
             let mut numbers = before.split(|character: char| !character.is_ascii_digit() && character != '.');
             number.is_some_and(is_large) || numbers.any(is_large) && !AFTER_INCHES[..6].contains(&next)
         }
-        "in" if [" +", " -"].iter().any(|sign| after.strip_prefix(sign).is_some_and(|axis| next_word(axis).len() == 1)) => true,
+        "in" if [" +", " -"]
+            .iter()
+            .any(|sign| after.strip_prefix(sign).is_some_and(|axis| next_word(axis).len() == 1)) =>
+        {
+            true
+        }
+        // "Fill that one in."
+        "in" if before.ends_with("one") && !AFTER_INCHES[..8].contains(&next) => true,
         // "4 in x 3 in" is inches, and "4 in x" a direction.
         "in" if next == "x" => {
             !after.trim_start_matches([' ', 'x']).starts_with(|next: char| next.is_ascii_digit() || next == '.')

@@ -24,6 +24,8 @@ fn reads_sizes_as_people_type_them() {
         ("3/4 of an inch", &[19.05]),
         ("80 x 50 x 6 in steel, ø7 in foot", &[80.0, 50.0, 6.0, 7.0]),
         ("legs 70 and 50, ø9 in long leg, M8 in square of 60", &[70.0, 50.0, 9.0, 8.0, 60.0]),
+        ("fill that one in, one in long", &[1.0, 25.4]),
+        ("a foot of angle for an MX5", &[304.8, 5.0]),
         ("move it 8 in +Y and 3 in -x", &[8.0, 3.0]),
         ("4 x 2 in steel bar", &[101.6, 50.8]),
         ("100 long with a 1 in hole", &[100.0, 25.4]),

@@ -91,6 +91,7 @@ impl<'a> Cursor<'a> {
                 ("third", 3.0),
                 ("quarter", 4.0),
                 ("fifth", 5.0),
+                ("sixth", 6.0),
                 ("eighth", 8.0),
                 ("tenth", 10.0),
                 ("sixteenth", 16.0),
@@ -99,7 +100,7 @@ impl<'a> Cursor<'a> {
                 .take(|word| parts.into_iter().find(|(name, _)| word.strip_suffix('s').unwrap_or(word) == *name))?;
             // "Two quarter-inch holes" counts holes, while "three-quarter inch" and "three quarters" are fractions.
             let counts = top.is_some_and(|top| top > 1.0 && (top >= bottom || top % 2.0 == 0.0 && bottom % 2.0 == 0.0));
-            let ordinal = top.is_none() && matches!(name, "third" | "fifth");
+            let ordinal = top.is_none() && matches!(name, "third" | "fifth" | "sixth");
             (!counts && !ordinal).then(|| top.unwrap_or(1.0) / bottom)
         })
     }
@@ -159,13 +160,14 @@ pub fn read(text: &str, start: usize) -> Option<Quantity> {
         return None;
     };
     // "A m5 hole" and "a 'foot'" have no length in them.
-    let spelled_out = number != 1.0 || unit.is_none() || cursor.at - start > 3;
+    let is_whole = cursor.at - start > 3 && !text[cursor.at..].starts_with(char::is_alphanumeric);
+    let spelled_out = number != 1.0 || unit.is_none() || is_whole;
     spelled_out.then_some(Quantity { range: start..cursor.at, number, unit, prefix: None, form: Form::Words })
 }
 
 fn is_bracket_foot(text: &str) -> bool {
     text.strip_prefix("a foot").is_some_and(|rest| {
-        ![" long", " wide", " tall", " square", " and a half"].iter().any(|size| rest.starts_with(size))
+        ![" of ", " long", " wide", " tall", " square", " and a half"].iter().any(|size| rest.starts_with(size))
     })
 }
 

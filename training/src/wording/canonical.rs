@@ -9,10 +9,10 @@ pub fn canonical(program: Program, request: &Lexed, task: Task) -> Program {
     let mut steps: Vec<Instruction> = Vec::new();
     for mut step in program.steps {
         let number = |value: &Option<Value>| value.map(|value| value.resolve(&request.quantities));
-        let head = step.head;
+        let (head, in_corners) = (step.head, step.has(Word::Corners));
         step.arguments.retain(|(key, value)| match key {
             Word::Value if head == Word::Skip => number(value).is_some_and(|quantity| !quantity.is_incidental()),
-            Word::Count if head != Word::Change => number(value).is_some_and(|quantity| {
+            Word::Count if head != Word::Change && !in_corners => number(value).is_some_and(|quantity| {
                 quantity.number != 1.0 || !quantity.is_incidental() && !quantity.range.is_empty()
             }),
             Word::Through => matches!(head, Word::Hollow | Word::Change),

@@ -37,7 +37,7 @@ impl Tally {
         let (count, fault) = match (expected, met) {
             (None, None) => (&mut self.caught, None),
             (None, Some(_)) => (&mut 0, Some("not flagged")),
-            (Some(expected), Some(made)) if same_solid(expected, made) => (&mut self.right, None),
+            (Some(expected), Some(made)) if same_solid(expected, made, start.is_none()) => (&mut self.right, None),
             (Some(_), Some(_)) => (&mut self.silent, Some("silent-wrong")),
             (Some(_), None) => (&mut self.flagged, Some("flagged")),
         };

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use billet::language::program::matching;
-use billet::language::quantity::{self, Quantity};
+use billet::language::quantity::{self, Prefix, Quantity};
 use billet::language::vocabulary::{LITERALS, Role, Word};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
@@ -125,9 +125,13 @@ impl<'a, R: Rng> Expander<'a, R> {
                 matching(written, quantities).with_context(|| format!("`{name} {written}`: that is no number"))?;
             let implied =
                 written.parse().is_ok_and(|number: usize| number <= 2 || key == Word::Sides && number < LITERALS);
-            // Of equal numbers, a count takes a worded one and a size one in digits; then the first that is free.
+            // Of equal numbers, only a screw takes a screw. Then a free one; a worded one for a count; the first.
             let misfit = |index: usize| (key.role() == Role::Count) != quantities[index].is_incidental();
-            match found.into_iter().min_by_key(|index| (marks[*index].is_some(), misfit(*index))) {
+            let is_astray =
+                |index: usize| written.starts_with('m') != (quantities[index].prefix == Some(Prefix::Screw));
+            let rank =
+                |index: &usize| (key != Word::Value && is_astray(*index), marks[*index].is_some(), misfit(*index));
+            match found.into_iter().min_by_key(rank) {
                 Some(index) => {
                     let mark = *marks[index].get_or_insert_with(|| {
                         self.numbers.push(quantities[index].number);

@@ -140,7 +140,8 @@ impl Sample {
                 let next_word = after.split([' ', ',', '.']).nth(1).unwrap_or_default();
                 let could_count = next_word.len() > 3 && next_word.ends_with('s') && !next_word.ends_with("ss");
                 let is_label = !has_unit && is_context(index);
-                let with_unit = if keep_units || could_count || is_label { has_unit } else { rng.random_bool(unit_chance) };
+                let with_unit =
+                    if keep_units || could_count || is_label { has_unit } else { rng.random_bool(unit_chance) };
                 text += &match quantity.unit {
                     Some(Unit::InchOrInward) if keep_units || after.starts_with(['.', ',']) || after.is_empty() => {
                         written.to_owned()

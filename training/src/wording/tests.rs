@@ -1,6 +1,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use billet::language::program::Value;
+use billet::language::vocabulary::Word;
 use rand::SeedableRng;
 
 use super::*;
@@ -72,4 +74,10 @@ fn changes_of_one_thing_are_one_step() {
     assert_eq!(steps("change the_slot width 8; change length 30"), 2);
     assert_eq!(steps("change more width 8; change length 30"), 2);
     assert_eq!(steps("change diameter 8; change length 30"), 2);
+}
+
+#[test]
+fn a_screw_is_told_from_an_equal_size() {
+    let program = sample("M4 holes, 4 thick => change extrude 4; change the_hole diameter M4").program;
+    assert_eq!(program.steps[0].value(Word::Extrude), Some(Value::Pointer(1)));
 }
