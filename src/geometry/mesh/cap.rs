@@ -1,11 +1,16 @@
 //! Triangulates the flat ends of extrusions.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3};
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use crate::Result;
 use crate::geometry::budget::Budget;
+
+const FINE_LEVELS: u32 = 4;
+const BLOCK: usize = 4096;
 
 type Plane = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
@@ -19,14 +24,11 @@ pub fn triangulate(loops: &[Vec<u32>], vertices: &[DVec3], budget: &Budget) -> R
         return Ok(Some(triangles));
     }
 
-    // Going from coarse to fine along the loops keeps each insertion local. A bulk load is quadratic on a ring.
     let chain = loops.concat();
     let mut plane = Plane::with_capacity(chain.len(), 3 * chain.len(), 2 * chain.len());
     let mut handles = vec![FixedVertexHandle::from_index(0); chain.len()];
     let mut names = Vec::with_capacity(chain.len());
-    let strides = (0..=chain.len().ilog2()).rev().map(|level| 1 << level);
-    let finer = strides.flat_map(|stride| (stride..chain.len()).step_by(2 * stride).map(move |at| (at, at - stride)));
-    for (index, near) in std::iter::once((0, 0)).chain(finer) {
+    for (index, near) in insertions(chain.len()) {
         budget.spend(10)?;
         // Doubling y is exact, and spares the slow tests that points on one circle need.
         let at = spade::mitigate_underflow(Point2::from((point(chain[index]) * DVec2::new(1.0, 2.0)).to_array()));
@@ -46,6 +48,20 @@ pub fn triangulate(loops: &[Vec<u32>], vertices: &[DVec3], budget: &Budget) -> R
     }
     let is_simple = edges.iter().all(|&[from, to]| from != to && plane.try_add_constraint(from, to).len() == 1);
     Ok(is_simple.then(|| fill(&plane, &edges, &names)).flatten())
+}
+
+/// Each place of a chain, with an earlier one that is near it. Going from coarse to fine keeps each insertion local,
+/// where a bulk load is quadratic on a ring. The fine levels are finished a block at a time, which stays in the cache.
+fn insertions(length: usize) -> impl Iterator<Item = (usize, usize)> {
+    let refine = |levels: Range<u32>, places: Range<usize>| {
+        levels.rev().map(|level| 1 << level).flat_map(move |stride| {
+            (places.start + stride..places.end).step_by(2 * stride).map(move |at| (at, at - stride))
+        })
+    };
+    let blocks = (0..length).step_by(BLOCK).map(move |start| start..length.min(start + BLOCK));
+    std::iter::once((0, 0))
+        .chain(refine(FINE_LEVELS..length.ilog2() + 1, 0..length))
+        .chain(blocks.flat_map(move |block| refine(0..FINE_LEVELS, block)))
 }
 
 /// The triangles that can be reached from the left of some edges. `None` if those enclose nothing.

@@ -68,11 +68,20 @@ pub fn extrude(arrangement: &Arrangement, chords: &Chords, columns: &Columns, bu
     }
 
     rims.sort_unstable_by(|a, b| a.level.total_cmp(&b.level).then((a.faces_up, a.side).cmp(&(b.faces_up, b.side))));
+    // A plate's top is its bottom over again, so the last cap is kept: its rims, its loops and its triangles.
+    let mut last: (&[Rim], Vec<Vec<u32>>, Vec<[u32; 3]>) = Default::default();
+    let mut renamed = vec![0; mesh.vertices.len()];
     for rims in rims.chunk_by(|a, b| (a.level, a.faces_up) == (b.level, b.faces_up)) {
         let Some(loops) = trace_loops(arrangement, rims, |side| corner(side, rims[0].level)) else { return Ok(None) };
-        let Some(triangles) = cap::triangulate(&loops, &mesh.vertices, budget)? else { return Ok(None) };
-        mesh.triangles
-            .extend(triangles.into_iter().map(|[a, b, c]| if rims[0].faces_up { [a, b, c] } else { [a, c, b] }));
+        let triangles = if rims.iter().map(|rim| rim.side).eq(last.0.iter().map(|rim| rim.side)) {
+            last.1.iter().flatten().zip(loops.iter().flatten()).for_each(|(old, new)| renamed[*old as usize] = *new);
+            last.2.into_iter().map(|triangle| triangle.map(|old| renamed[old as usize])).collect()
+        } else {
+            let Some(triangles) = cap::triangulate(&loops, &mesh.vertices, budget)? else { return Ok(None) };
+            triangles
+        };
+        mesh.triangles.extend(triangles.iter().map(|&[a, b, c]| if rims[0].faces_up { [a, b, c] } else { [a, c, b] }));
+        last = (rims, loops, triangles);
     }
     Ok(sew::sew(mesh))
 }

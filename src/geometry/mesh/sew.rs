@@ -14,9 +14,17 @@ pub fn sew(mesh: Mesh) -> Option<Mesh> {
     let vertex = |corner: usize| mesh.triangles[corner / 3][corner % 3];
     let corners = 3 * mesh.triangles.len();
     let key = |corner: usize| (vertex(corner).min(vertex(next(corner))), vertex(corner).max(vertex(next(corner))));
-    let mut edges: Vec<_> =
-        (0..corners).map(|corner| (u64::from(key(corner).0) << 32 | u64::from(key(corner).1), corner as u32)).collect();
-    edges.sort_unstable_by_key(|edge| edge.0);
+    // A counting sort by the lesser vertex, so that time grows as the mesh does.
+    let mut starts = vec![0; mesh.vertices.len() + 1];
+    (0..corners).for_each(|corner| starts[key(corner).0 as usize] += 1);
+    (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+    let mut edges = vec![(0, 0); corners];
+    for corner in 0..corners {
+        let (lesser, greater) = key(corner);
+        starts[lesser as usize] -= 1;
+        edges[starts[lesser as usize]] = (u64::from(lesser) << 32 | u64::from(greater), corner as u32);
+    }
+    starts.windows(2).for_each(|run| edges[run[0]..run[1]].sort_unstable());
 
     let mut twin = vec![0; corners];
     let mut pinched = Vec::new();
