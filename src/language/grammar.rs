@@ -161,7 +161,7 @@ fn belongs(head: Word, word: Word) -> bool {
         Word::Remove => {
             selects
                 || within(Word::OnBottom, Word::Leg)
-                || matches!(word, Word::TheTab | Word::TheEnd | Word::OnBoss | Word::Vertical)
+                || matches!(word, Word::TheTab | Word::TheEnd | Word::Both | Word::OnBoss | Word::Vertical)
         }
         Word::Scale => sizes || within(Word::More, Word::Times) || word == Word::Factor,
         _ => false,

@@ -26,6 +26,9 @@ pub fn twin_size(part: &Part, step: &Instruction, key: Word, reading: &mut Readi
             _ => refuse(format!("the request does not say what the {} is to match", key.prose())),
         };
     }
+    if step.head != Change && (step.head != Cut || step.shape() != Some(Circle)) {
+        return refuse("only a new round hole can take its size from the others: give the sizes as numbers");
+    }
     let chosen = if step.head == Change { select::features(survey, ask)? } else { Vec::new() };
     let kind = chosen.first().map_or(Kind::Hole, |feature| feature.kind);
     let others: Vec<_> = survey.of_kind(kind).filter(|other| !select::holds(&chosen, other)).collect();

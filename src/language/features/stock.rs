@@ -6,6 +6,7 @@ use super::corners;
 use super::site::{self, Site, extent, parallel, positive};
 use super::sizes::Sizes;
 use crate::language::directions::FACES;
+use crate::language::quantity::MM_PER_INCH;
 use crate::language::vocabulary::Word::*;
 use crate::part::{Loop, Operation, Part, Step};
 use crate::{Error, Result};
@@ -159,7 +160,10 @@ impl<'a> Stock<'a> {
         ];
         let has_sizes = |sides: &[DVec3; 2]| {
             let [a, b] = sides.map(|side| self.width(side));
-            (a.max(b) - first.max(second)).abs() + (a.min(b) - first.min(second)).abs() < 0.1
+            // The unit is seldom said again.
+            let misfit =
+                |mm: f64| (a.max(b) - mm * first.max(second)).abs() + (a.min(b) - mm * first.min(second)).abs();
+            [1.0, 10.0, MM_PER_INCH].into_iter().any(|mm| misfit(mm) < 0.1)
         };
         let named = self.facing(sizes);
         let mut fitting = faces.into_iter().filter(|(_, sides)| has_sizes(sides)).map(|(normal, _)| normal);
