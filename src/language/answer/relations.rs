@@ -21,7 +21,10 @@ pub fn resolved(request: &Lexed, program: &Program, start: Option<&Part>) -> Res
         let (Some(known), Some(amount @ Value::Pointer(index))) = (step.value(Size), step.value(key)) else {
             return Err(unclear());
         };
-        let mut reading = Reading::new(&request, &program);
+        // The size is as it is written: an M6 screw's is 6, and not its hole's.
+        let mut written = request.clone();
+        written.quantities.iter_mut().for_each(|quantity| quantity.prefix = None);
+        let mut reading = Reading::new(&written, &program);
         let old = reading.length(&step, Size).ok_or_else(unclear)?;
         let (ratio, known) = (reading.changed(&step, key, amount, old)? / old, reading.quantity(known));
         request.quantities[index] = Quantity {

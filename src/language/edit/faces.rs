@@ -30,14 +30,10 @@ pub fn narrowed<'a>(survey: &Survey, ask: &mut Ask, mut found: Found<'a>) -> Res
     let (legs, side) = (ask.stated(Leg), FACES.iter().find(|(face, _)| *face == word).map(|(_, side)| *side));
     found.retain(|feature| {
         let along = |direction| parallel(feature.axis(), direction);
-        // The leg that a feature goes through, and the other one.
-        let sizes = section.as_ref().and_then(|section| Some([size(section.tip(feature)?), size(feature.axis())]));
-        match (word, &section, side) {
-            (OnFoot | OnWeb, Some(section), _) => along(section.web.inward),
-            (OnUpright | OnFlange | OnFlanges, Some(section), _) => along(section.flanges[0].inward),
-            (OnLongLeg, ..) => sizes.is_some_and(|[own, other]| own > other),
-            (OnShortLeg, ..) => sizes.is_some_and(|[own, other]| own < other),
-            (Leg, ..) => sizes.is_some_and(|[own, _]| legs.iter().any(|leg| (leg - own).abs() < ROUNDING)),
+        let in_arm = section.as_ref().and_then(|section| is_named_arm(survey, section, word, &legs, feature.axis()));
+        match (word, in_arm, side) {
+            (_, Some(is_named), _) => is_named,
+            (OnLongLeg | OnShortLeg | Leg, ..) => false,
             (OnBoss, ..) => in_boss(feature),
             (OnFoot | OnFlange | OnFlanges, ..) => along(base.axis()) && !in_boss(feature),
             (OnBottom | Vertical, ..) => along(DVec3::Z),
@@ -52,5 +48,19 @@ pub fn narrowed<'a>(survey: &Survey, ask: &mut Ask, mut found: Found<'a>) -> Res
     Ok(match side.filter(|_| !ask.has(Both) && !is_round) {
         Some(side) => best(found, None, |feature| feature.extent(side)[1]),
         None => found,
+    })
+}
+
+/// Whether the arm of a section that faces along `normal` is the one that `word` names. `None` if it names no arm.
+pub fn is_named_arm(survey: &Survey, section: &Section, word: Word, legs: &[f64], normal: DVec3) -> Option<bool> {
+    let size = |direction: DVec3| survey.extent(direction)[1] - survey.extent(direction)[0];
+    let (length, other) = (section.tip(normal).map(size), size(normal));
+    Some(match word {
+        OnFoot | OnWeb => parallel(normal, section.web.inward),
+        OnUpright | OnFlange | OnFlanges => parallel(normal, section.flanges[0].inward),
+        OnLongLeg => length.is_some_and(|length| length > other),
+        OnShortLeg => length.is_some_and(|length| length < other),
+        Leg => length.is_some_and(|length| legs.iter().any(|leg| (leg - length).abs() < ROUNDING)),
+        _ => return None,
     })
 }

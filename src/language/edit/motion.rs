@@ -150,7 +150,7 @@ impl Mover<'_, '_, '_> {
         let tip = self
             .ask
             .any(&[FromTip, FromHeel])
-            .then(|| Section::of(self.survey)?.tip(first))
+            .then(|| Section::of(self.survey)?.tip(first.axis()))
             .flatten()
             .unwrap_or(nearer(lengthwise));
         let (end, side) = (nearer(lengthwise), nearer(axes[1]));

@@ -8,10 +8,11 @@ use super::ask::Ask;
 use super::draft::Draft;
 use super::feature::{Feature, Kind};
 use super::loops::{self, Form, NEAR, cell, near};
-use super::refuse;
 use super::stretch::{self, move_face};
 use super::survey::Survey;
+use super::{faces, refuse};
 use crate::Result;
+use crate::language::directions::FACES;
 use crate::language::features::corners;
 use crate::language::features::site::parallel;
 use crate::language::vocabulary::Word;
@@ -93,11 +94,9 @@ impl Section {
             .filter(|section| !section.flanges.is_empty())
     }
 
-    /// From the heel of an L to the tip of the leg that a feature is in.
-    pub fn tip(&self, feature: &Feature) -> Option<DVec3> {
-        [self.web.inward, self.flanges[0].inward]
-            .into_iter()
-            .find(|along| self.is_angle() && !parallel(*along, feature.axis()))
+    /// From the heel of an L to the tip of the leg that faces along `normal`.
+    pub fn tip(&self, normal: DVec3) -> Option<DVec3> {
+        [self.web.inward, self.flanges[0].inward].into_iter().find(|along| self.is_angle() && !parallel(*along, normal))
     }
 
     pub fn is_angle(&self) -> bool {
@@ -144,15 +143,25 @@ pub fn change(draft: &mut Draft, ask: &mut Ask, key: Word, kind: Word) -> Result
         return floor
             .map_or_else(|| refuse("the part has no floor"), |floor| thicken(draft, ask, key, &[(floor, 0, "floor")]));
     }
+    let named = ask.step.any_of(&faces::WORDS);
     if let Some(void) = hollow(survey) {
+        if named.is_some_and(|word| FACES.iter().any(|face| face.0 == word) || word == Word::OnEnd) {
+            return refuse("the walls of a box or tube change together");
+        }
         return change_shell(draft, ask, key, void);
     }
     let Some(section) = Section::of(survey) else { return refuse("the part has no walls") };
     let is_even = section.flanges.iter().all(|flange| near(flange.thickness(), section.web.thickness()));
-    let is_all = kind == Word::Wall && !ask.has(Word::FlangeWall) && (is_even || section.is_angle());
+    let is_all = kind == Word::Wall && !ask.has(Word::FlangeWall) && (is_even || section.is_angle() || named.is_some());
     let [web, flange] = if section.is_angle() { ["foot", "upright"] } else { ["web", "flange"] };
     let flanges = section.flanges.iter().filter(|_| is_all || kind != Word::Wall).map(|wall| (*wall, 1, flange));
-    let walls: Vec<_> = (kind == Word::Wall).then_some((section.web, 0, web)).into_iter().chain(flanges).collect();
+    let mut walls: Vec<_> = (kind == Word::Wall).then_some((section.web, 0, web)).into_iter().chain(flanges).collect();
+    let legs = ask.stated(Word::Leg);
+    let is_named = |wall: &Wall| faces::is_named_arm(survey, &section, named?, &legs, wall.inward);
+    walls.retain(|(wall, ..)| is_named(wall) != Some(false));
+    if walls.is_empty() {
+        return refuse("the part has no such leg");
+    }
     thicken(draft, ask, key, &walls)
 }
 

@@ -1,41 +1,4 @@
-//! Programs are written out here, so these tests need no weights. Every volume is worked out by formula.
-
-use std::f64::consts::PI;
-
-use super::super::program::Program;
-use super::super::quantity;
-use super::super::search::Candidate;
-use super::{Setting, rank};
-use crate::{Control, Error, Outcome, Part, Result, Targets, geometry};
-
-fn run_with(words: &str, label: &str, start: Option<&Part>, targets: Targets) -> Result<Outcome> {
-    let request = quantity::lex(words)?;
-    let program = Program::parse(label, &request.quantities)?;
-    Setting { request: &request, start, selection: None, targets }.execute(&program, 0)
-}
-
-/// A label serves as its own request.
-fn run(label: &str) -> Result<Outcome> {
-    let words: Vec<_> = label
-        .split([' ', ';'])
-        .filter(|word| word.starts_with(|first: char| first.is_ascii_digit() || first == 'M'))
-        .collect();
-    run_with(&format!("part: {}", words.join(", ")), label, None, Targets::default())
-}
-
-fn same_solid(first: &Outcome, second: &Outcome) -> bool {
-    super::same_solid(first, second, true)
-}
-
-fn disc(diameter: f64) -> f64 {
-    PI * diameter * diameter / 4.0
-}
-
-fn assert_close(found: f64, expected: f64, what: &str) {
-    assert!((found / expected - 1.0).abs() < 1e-6, "{what}: {found}, not {expected}");
-}
-
-const PLATE: &str = "body rect length 80 width 50 extrude 6";
+use super::*;
 
 #[test]
 fn features_have_the_volumes_and_holes_of_their_formulas() {
@@ -245,58 +208,12 @@ fn targets_move_only_the_sizes_that_are_left_open() {
 }
 
 #[test]
-fn an_edit_meets_a_target_and_keeps_its_stated_size() {
-    let plate = run(PLATE).unwrap().part;
-    let targets = Targets { area_mm2: None, volume_mm3: Some(40_000.0) };
-    let made = run_with("make it 100 long", "change length 100", Some(&plate), targets).unwrap();
-    let [low, high] = geometry::measure(&made.part).unwrap().bounds;
-    assert!(made.report.met() && (high - low).abs_diff_eq(glam::dvec3(100.0, 50.0, 8.0), 1e-6));
-}
-
-#[test]
-fn changes_in_one_request_all_hold_or_are_refused() {
-    let bush = run("body circle diameter 30 extrude 20; cut circle diameter 20").unwrap().part;
-    let edit = |words, label| run_with(words, label, Some(&bush), Targets::default());
-    let made = edit("wall 3, outside 40", "change wall 3; change diameter 40").unwrap();
-    assert_close(made.report.volume_mm3, 20.0 * (disc(40.0) - disc(34.0)), "volume");
-    let twice = edit("8 thick and 9 thick", "change extrude 8; change extrude 9");
-    assert!(twice.unwrap_err().to_string().contains("contradicts"));
-}
-
-#[test]
-fn a_negative_move_goes_the_other_way() {
-    let plate = run(&format!("{PLATE}; cut circle diameter 10")).unwrap().part;
-    let moved = |words, label| run_with(words, label, Some(&plate), Targets::default()).unwrap().part.steps;
-    assert_eq!(moved("hole by -15 in x", "move the_hole right 15"), moved("hole 15 left", "move the_hole left 15"));
-}
-
-#[test]
-fn ranking_prefers_a_reading_that_uses_every_number_and_admits_doubt() {
-    let request = quantity::lex("80 x 50 x 6, hole 12").unwrap();
-    let setting = Setting { request: &request, start: None, selection: None, targets: Targets::default() };
-    let best = |readings: &[(&str, f32)]| {
-        let candidate = |(more, share): &(&str, f32)| Candidate {
-            program: Program::parse(&format!("{PLATE}; {more}"), &request.quantities).unwrap(),
-            log_probability: share.ln(),
-        };
-        rank::best(&setting, &readings.iter().map(candidate).collect::<Vec<_>>(), Control::default())
-            .unwrap()
-            .1
-            .unwrap()
-            .report
-    };
-    let complete = best(&[("", 0.7), ("cut circle diameter 12", 0.3)]);
-    assert!(complete.met());
-    assert_close(complete.volume_mm3, 6.0 * (4000.0 - disc(12.0)), "volume");
-    assert!(!best(&[("cut circle diameter 12", 0.5), ("cut circle radius 12", 0.5)]).met());
-}
-
-#[test]
 fn a_size_may_follow_from_another() {
     let bush = "body circle diameter 40 extrude 9; cut circle diameter";
     let cases = [
         ("ø40 x 9, bore 60% of that", format!("relate size 40 factor 60; {bush} 60"), 24.0),
         ("ø40 x 9, bore a quarter less", format!("relate less size 40 factor 0.25; {bush} 0.25"), 30.0),
+        ("ø40 x 9, bore 0.5 over M6", format!("relate more size 6 offset 0.5; {bush} 0.5"), 6.5),
         ("ø40 x 9, five times its bore", format!("relate less size 40 factor 5; {bush} 5"), 8.0),
         ("ø40 x 9, bore 0.4 mm over a 1/2\" rod", format!("relate more size 0.5 offset 0.4; {bush} 0.4"), 13.1),
     ];
@@ -305,25 +222,6 @@ fn a_size_may_follow_from_another() {
         assert!(made.report.met(), "{words}: {:?}", made.report);
         assert_close(made.report.volume_mm3, 9.0 * (disc(40.0) - disc(bore)), words);
     }
-}
-
-#[test]
-fn the_part_settles_what_an_edit_leaves_unclear() {
-    let tube = run("body rect length 50 width 30 extrude 150; hollow through wall 2").unwrap().part;
-    let size = |words, label| {
-        let [low, high] = geometry::measure(&run_with(words, label, Some(&tube), Targets::default())?.part)?.bounds;
-        Ok::<_, Error>((high - low).to_array().map(f64::round))
-    };
-    assert_eq!(size("now 60 x 40", "change length 60 width 40").unwrap(), [60.0, 40.0, 150.0]);
-    assert_eq!(size("now 40 by 60", "change length 40 width 60").unwrap(), [60.0, 40.0, 150.0]);
-    assert_eq!(size("60 long, 40 wide", "change length 60 width 40").unwrap(), [50.0, 40.0, 60.0]);
-    assert_eq!(size("from 150 to 90", "skip value 150; change length 90").unwrap(), [50.0, 30.0, 90.0]);
-    assert!(size("from 50 to 90", "skip value 50; change length 90").unwrap_err().to_string().contains("not 50"));
-
-    let washer = run("body circle diameter 40 extrude 7; cut circle diameter 12").unwrap().part;
-    let label = "change extrude 10; change the_bore diameter 0.5";
-    let made = run_with("10 thick, bore 1/2 inch", label, Some(&washer), Targets::default()).unwrap();
-    assert_close(made.report.volume_mm3, 10.0 * (disc(40.0) - disc(12.7)), "volume");
 }
 
 #[test]
@@ -346,18 +244,6 @@ fn the_tips_of_a_channel_are_away_from_its_web() {
 }
 
 #[test]
-fn a_size_may_be_that_of_another_feature() {
-    let link = run(&format!("{PLATE}; cut circle diameter 8 from_left 15; cut circle diameter 12 from_right 15"));
-    let edit = |part: &Part, label| run_with("the same", label, Some(part), Targets::default());
-    let matched = edit(&link.as_ref().unwrap().part, "change the_hole leftmost diameter #0 alike").unwrap();
-    assert_close(matched.report.volume_mm3, 6.0 * (4000.0 - 2.0 * disc(12.0)), "two holes");
-    let volume = |label| edit(&matched.part, label).unwrap().report.volume_mm3;
-    assert_close(volume("cut circle alike"), 6.0 * (4000.0 - 3.0 * disc(12.0)), "three holes");
-    assert_close(volume("change width #0 alike"), 6.0 * (6400.0 - 2.0 * disc(12.0)), "a square");
-    assert!(edit(&link.unwrap().part, "cut circle alike").unwrap_err().to_string().contains("several sizes"));
-}
-
-#[test]
 fn features_go_on_the_face_corner_or_edge_that_is_named() {
     let block = "body rect length 80 width 24 extrude 50";
     let cases = [
@@ -377,13 +263,4 @@ fn features_go_on_the_face_corner_or_edge_that_is_named() {
     let tee =
         |place| run(&format!("body tee flange 70 web 60 wall 8 extrude 99; cut circle diameter 16 on_web {place}"));
     assert!(same_solid(&tee("from_tip 18").unwrap(), &tee("from_heel 42").unwrap()));
-}
-
-#[test]
-fn solids_are_the_same_in_any_pose_but_not_at_any_spacing() {
-    let same = |first: &str, second: &str| same_solid(&run(first).unwrap(), &run(second).unwrap());
-    assert!(same("body rect side 6 extrude 28", "body rect length 28 width 6 extrude 6"));
-    let holes = |place| format!("{PLATE}; cut circle diameter 3 {place}");
-    assert!(same(&holes("corners inset 10"), &holes("pitch 60 pitch 30")));
-    assert!(!same(&holes("corners inset 10"), &holes("pitch 61 pitch 30")));
 }
