@@ -1,6 +1,6 @@
 //! Rounds, chamfers, sharpens and offsets the corners of a loop.
 
-use glam::DVec2;
+use glam::{DMat2, DVec2, dvec2};
 
 use crate::part::{Edge, Loop, Vertex};
 use crate::targets::figure;
@@ -122,21 +122,56 @@ pub fn offset(ring: &Loop, distance: f64) -> Option<Loop> {
     if let Loop::Circle { centre, radius } = ring {
         return (radius + distance > 0.0).then_some(Loop::Circle { centre: *centre, radius: radius + distance });
     }
-    let outward = -ring.signed_area().signum();
-    let moved = joints(ring).into_iter().map(|(before, after)| {
-        let (first, second) = (before.direction_at(1.0).perp() * outward, after.direction_at(0.0).perp() * outward);
-        // An arc keeps its bulge only where it meets its neighbours smoothly.
-        let exact = !(before.is_arc() || after.is_arc()) || turn(&before, &after).abs() < 1e-4;
-        exact.then(|| Vertex {
-            point: after.start + (first + second) * distance / (1.0 + first.dot(second)),
-            bulge: after.bulge,
-        })
-    });
-    let result = Loop::Path(moved.collect::<Option<_>>()?);
+    let (joints, leftward) = (joints(ring), -ring.signed_area().signum() * distance);
+    let points =
+        joints.iter().map(|(before, after)| moved_joint(before, after, leftward)).collect::<Option<Vec<_>>>()?;
+    let vertex = |(index, (before, edge)): (usize, &(Edge, Edge))| {
+        let next = (index + 1) % joints.len();
+        if !edge.is_arc() || is_smooth(before, edge) && is_smooth(edge, &joints[next].1) {
+            return Vertex { point: points[index], bulge: edge.bulge };
+        }
+        let slide = |old: DVec2, new: DVec2| (old - edge.centre()).angle_to(new - edge.centre());
+        let sweep = edge.sweep() - slide(edge.start, points[index]) + slide(edge.end, points[next]);
+        Vertex { point: points[index], bulge: (sweep / 4.0).tan() }
+    };
+    let result = Loop::Path(joints.iter().enumerate().map(vertex).collect());
     if ring.edges().zip(result.edges()).all(|(old, new)| (old.end - old.start).dot(new.end - new.start) > 1e-12) {
         return Some(result);
     }
     // Corners smaller than the distance vanish.
     let (sharp, finished) = sharpen(ring);
     if finished.is_empty() { None } else { offset(&sharp, distance) }
+}
+
+fn is_smooth(before: &Edge, after: &Edge) -> bool {
+    turn(before, after).abs() < 1e-4
+}
+
+/// Where two edges meet once each has moved `leftward`, if they still do.
+fn moved_joint(before: &Edge, after: &Edge, leftward: f64) -> Option<DVec2> {
+    let (first, second) = (before.direction_at(1.0).perp(), after.direction_at(0.0).perp());
+    let mut point = after.start + (first + second) * leftward / (1.0 + first.dot(second));
+    if !(before.is_arc() || after.is_arc()) || is_smooth(before, after) {
+        return Some(point);
+    }
+    // Newton's method, from where the tangents meet.
+    for _ in 0..20 {
+        let [(first, first_left), (second, second_left)] = [before, after].map(|edge| left_of(edge, point));
+        let error = dvec2(first - leftward, second - leftward);
+        if error.length() < 1e-12 * (1.0 + point.length()) {
+            return Some(point);
+        }
+        point -= DMat2::from_cols(first_left, second_left).transpose().try_inverse()? * error;
+    }
+    None
+}
+
+/// How far a point is to the left of an edge's whole line or circle, and which way left is there.
+fn left_of(edge: &Edge, point: DVec2) -> (f64, DVec2) {
+    if !edge.is_arc() {
+        let left = edge.direction_at(0.0).perp();
+        return ((point - edge.start).dot(left), left);
+    }
+    let (inward, turning) = (edge.centre() - point, edge.bulge.signum());
+    (turning * (edge.radius() - inward.length()), turning * inward.normalize())
 }

@@ -33,6 +33,11 @@ fn features_have_the_volumes_and_holes_of_their_formulas() {
             120_000.0 - 76.0 * 46.0 * 28.0 - 2.0 * disc(8.0),
             1,
         ),
+        (
+            "body semicircle diameter 130 extrude 10; hollow through wall 3",
+            10.0 * (disc(130.0) / 2.0 - (62.0f64.powi(2) * (3.0f64 / 62.0).acos() - 3.0 * 3835f64.sqrt())),
+            1,
+        ),
         ("body rect side 20 extrude 100; hollow through wall 2", 100.0 * (400.0 - 256.0), 1),
         (
             "body circle diameter 90 extrude 8; add circle diameter 40 overall 20; cut circle diameter 25; cut circle diameter 7 count 6 pcd 70",
