@@ -9,6 +9,7 @@ use super::feature::{Feature, Kind};
 use super::loops::Form;
 use super::survey::Survey;
 use super::{dimensions, refuse, revise, select, walls};
+use crate::language::features::naming;
 use crate::language::features::site::{self, parallel};
 use crate::language::vocabulary::Word::{self, *};
 use crate::part::Loop;
@@ -38,7 +39,11 @@ pub fn change(survey: &Survey, ask: &mut Ask, shape: Word) -> Result<Part> {
     let mut part =
         ask.tentatively(|ask| attempt(ask, false)).or_else(|refusal| attempt(ask, true).map_err(|_| refusal))?;
     // A square hole has no diameter.
-    dimensions::drop_sizes_of(survey, &subjects(survey, ask)?, &mut part, |_, ring| ring.perimeter());
+    let reshaped = subjects(survey, ask)?;
+    dimensions::drop_sizes_of(survey, &reshaped, &mut part, |_, ring| ring.perimeter());
+    if reshaped.iter().any(|feature| feature.kind == Kind::Base) {
+        part.dimensions.retain(|dimension| !naming::runs_from_an_edge(dimension));
+    }
     Ok(part)
 }
 

@@ -6,7 +6,7 @@ mod body;
 mod checks;
 pub mod corners;
 mod edge_cuts;
-mod naming;
+pub(super) mod naming;
 mod placement;
 mod prisms;
 pub mod probe;

@@ -86,6 +86,12 @@ pub fn dimension_names<'a>(built: &'a Built, program: &Program, taken: &[Dimensi
     named
 }
 
+/// Whether a dimension that [`dimension_names`] named is a distance from the body's outline.
+pub fn runs_from_an_edge(dimension: &Dimension) -> bool {
+    let keys = [Inset, FromEnd, FromFarEnd, FromSide, FromTip, FromHeel, FromLeft, FromRight, FromFront, FromBack];
+    keys.iter().any(|key| dimension.name.contains(key.name()))
+}
+
 pub fn report(built: &Built, program: &Program, reading: &mut Reading) {
     for record in &built.records {
         let made = &record.made;

@@ -165,6 +165,7 @@ fn named_dimensions_survive() {
     let names = |label| edited(&generated(plate), label).dimensions.into_iter().map(|it| it.name).collect::<Vec<_>>();
     assert_eq!(names("remove the_hole"), ["width", "length", "thickness"]);
     assert_eq!(names("change the_hole rect side #0"), ["width", "length", "thickness", "hole_inset"]);
+    assert_eq!(names("change circle diameter 100"), ["thickness", "hole_diameter"]);
     let ring = edited(&generated(flange), "remove the_flange");
     assert!(ring.dimensions.iter().all(|dimension| dimension.name != "thickness"));
     assert_eq!(names("change length 100"), ["width", "length", "thickness", "hole_diameter"]);
