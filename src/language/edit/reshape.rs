@@ -9,7 +9,7 @@ use super::feature::{Feature, Kind};
 use super::loops::Form;
 use super::survey::Survey;
 use super::{dimensions, refuse, revise, select, walls};
-use crate::language::features::naming;
+use crate::language::features::runs_from_an_edge;
 use crate::language::features::site::{self, parallel};
 use crate::language::vocabulary::Word::{self, *};
 use crate::part::Loop;
@@ -42,7 +42,7 @@ pub fn change(survey: &Survey, ask: &mut Ask, shape: Word) -> Result<Part> {
     let reshaped = subjects(survey, ask)?;
     dimensions::drop_sizes_of(survey, &reshaped, &mut part, |_, ring| ring.perimeter());
     if reshaped.iter().any(|feature| feature.kind == Kind::Base) {
-        part.dimensions.retain(|dimension| !naming::runs_from_an_edge(dimension));
+        part.dimensions.retain(|dimension| !runs_from_an_edge(dimension));
     }
     Ok(part)
 }

@@ -6,7 +6,7 @@ mod body;
 mod checks;
 pub mod corners;
 mod edge_cuts;
-pub(super) mod naming;
+mod naming;
 mod placement;
 mod prisms;
 pub mod probe;
@@ -17,6 +17,7 @@ mod stock;
 
 use glam::DVec3;
 
+pub use naming::runs_from_an_edge;
 pub use sizes::{Choices, Size};
 
 use super::program::{Instruction, Program};
