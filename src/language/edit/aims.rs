@@ -46,6 +46,10 @@ pub fn is_long(survey: &Survey) -> bool {
     !is_box && height > base.size(0) * if stands { 1.5 } else { 0.999 }
 }
 
+fn is_lying_bar(survey: &Survey) -> bool {
+    is_long(survey) && !is_profile(survey) && survey.base().axis().z < 0.1
+}
+
 pub fn aims(survey: &Survey, ask: &mut Ask, key: Word) -> Result<Vec<Aim>> {
     let base = survey.base();
     let [long, short] = ask.length_and_width([base.axes[0], base.axes[1]]);
@@ -69,7 +73,8 @@ pub fn aims(survey: &Survey, ask: &mut Ask, key: Word) -> Result<Vec<Aim>> {
     };
     // Of three sizes, the length is the sketch's, unless it is the longest of a bar that lies on its side.
     let new = |key| ask.preview(key, base.size(0)).filter(|_| !ask.is_relative());
-    let is_along = up.z.abs() < 0.1 && new(Length) > new(Width) && new(Length) > new(Extrude);
+    let is_longest = new(Length) > new(Width) && new(Length) > new(Extrude);
+    let is_along = up.z.abs() < 0.1 && (is_longest || ask.is_relative() && is_long(survey));
     let all_three = ask.has(Length) && ask.has(Width) && ask.any(&[Extrude, Depth]) && !is_along;
     let height = if base.size(2) < 0.5 * base.size(1) && survey.cavity().is_none() { "thickness" } else { "height" };
     let is_leg = matches!(key, Length | Size | Side | Foot | Upright | Overall) && ask.any(&LEGS);
@@ -132,7 +137,7 @@ pub fn aims(survey: &Survey, ask: &mut Ask, key: Word) -> Result<Vec<Aim>> {
             ask.assume("the thickness is that of the section's walls");
             Aim::Thickness(Wall)
         }
-        Extrude if !is_round && is_long(survey) && !is_profile(survey) && up.z < 0.1 && is_small(survey, ask) => {
+        Extrude if !is_round && !all_three && is_lying_bar(survey) && is_small(survey, ask) => {
             ask.assume("the height or thickness is the bar's size from bottom to top");
             Aim::Base(nearest(DVec3::Z), "height")
         }

@@ -56,6 +56,7 @@ pub fn change(survey: &Survey, ask: &mut Ask) -> Result<Part> {
     for key in KEYS.into_iter().chain([InnerRadius]).filter(|key| ask.has(*key)).collect::<Vec<_>>() {
         work.extend(aims(survey, ask, key)?.into_iter().map(|aim| (key, aim)));
     }
+    check_distinct(&work)?;
     let mut edited: Option<Part> = None;
     for (key, aim) in work {
         let fresh = edited.as_ref().map(Survey::of).transpose()?;
@@ -71,6 +72,20 @@ pub fn change(survey: &Survey, ask: &mut Ask) -> Result<Part> {
     }
     ask.all_read("part")?;
     edited.map_or_else(|| refuse("the request does not say which size to change"), Ok)
+}
+
+/// Refuses a length, width and thickness of which one would undo another.
+fn check_distinct(work: &[(Word, Aim)]) -> Result<()> {
+    let direction = |(key, aim): &(Word, Aim)| match (key, aim) {
+        (Length | Width | Extrude, Aim::Base(direction, _)) => Some(*direction),
+        _ => None,
+    };
+    let directions: Vec<_> = work.iter().filter_map(direction).collect();
+    let repeats = |(index, first): (usize, &DVec3)| directions[..index].iter().any(|second| parallel(*first, *second));
+    if directions.iter().enumerate().any(repeats) {
+        return refuse("two of those sizes are the same size of this part");
+    }
+    Ok(())
 }
 
 /// `whole` is given for a size of the whole part, and says whether both of its ends move.

@@ -122,7 +122,14 @@ pub fn change(draft: &mut Draft, ask: &mut Ask, features: &[&Feature]) -> Result
         {
             change_circle(draft, ask, &members, centre, radius)?;
         }
-        (Some(lattice), _) if !ask.any(&[Pcd, PcdRadius]) => change_lattice(draft, ask, &members, &lattice)?,
+        (Some(mut lattice), _) if !ask.any(&[Pcd, PcdRadius]) => {
+            // A lone feature has no row yet, so the words say which way it runs.
+            if members.len() == 1 && ask.any(&[Crosswise, PitchAcross]) && !ask.any(&[Along, Across, Grid]) {
+                lattice.axes.reverse();
+                lattice.levels.reverse();
+            }
+            change_lattice(draft, ask, &members, &lattice)?;
+        }
         _ => {
             let shape = if ask.any(&[Pcd, PcdRadius]) { "on a circle" } else { "in a row, a grid or a circle" };
             return refuse(format!(
