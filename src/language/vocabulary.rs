@@ -52,7 +52,10 @@ pub fn code(code: u16) -> Token {
 
 /// Several of a feature, as a report calls them.
 pub(super) fn plural(noun: &str) -> String {
-    format!("{noun}{}", if noun.ends_with('s') || noun.ends_with("ch") { "es" } else { "s" })
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None => format!("{noun}{}", if noun.ends_with('s') || noun.ends_with("ch") { "es" } else { "s" }),
+    }
 }
 
 /// What a token of an answer stands for.

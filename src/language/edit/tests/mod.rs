@@ -200,3 +200,9 @@ proptest! {
         prop_assert_eq!(made.steps.len(), if verb == 2 { 4 } else { 5 });
     }
 }
+
+#[test]
+fn several_features_are_named_in_the_plural() {
+    let plurals = ["body", "cavity", "keyway", "boss", "notch"].map(crate::language::vocabulary::plural);
+    assert_eq!(plurals, ["bodies", "cavities", "keyways", "bosses", "notches"]);
+}
